@@ -1,0 +1,1 @@
+"""Statistics on NumPy arrays. Nothing here knows of files, flags, charts or sentences."""

@@ -1,0 +1,24 @@
+"""Array types and the few numeric helpers that the whole core shares."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+Sums: TypeAlias = dict[str, Any]
+"""Named sums. Each may have a leading axis of replicates, and a trailing axis of classes."""
+
+
+def ratio(top: Any, bottom: Any) -> Any:
+    """Divide, giving NaN and no warning where there is nothing to divide by."""
+    return top / np.where(bottom > 0, bottom, np.nan)
+
+
+def from_top(weights: Array) -> Array:
+    """Running totals from the last element down: the weight at or above each position."""
+    return np.cumsum(weights[..., ::-1], axis=-1)[..., ::-1]
+
+
+def defined(value: Any) -> float | None:
+    return float(value) if np.isfinite(value) else None

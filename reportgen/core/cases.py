@@ -1,0 +1,107 @@
+"""A batch of validated cases: what the loader hands to the core."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any, Protocol, TypeVar
+
+import numpy as np
+
+from reportgen.core.arrays import Array
+
+T = TypeVar("T")
+
+
+def _take(array: Array | None, rows: Any) -> Array | None:
+    return None if array is None else array[rows]
+
+
+@dataclass(frozen=True)
+class Output:
+    """What one model said. Classes are indexes; in a binary task 1 is the positive class."""
+
+    pred: Array | None = None
+    score: Array | None = None
+
+    def take(self, rows: Any) -> "Output":
+        return Output(_take(self.pred, rows), _take(self.score, rows))
+
+
+@dataclass(frozen=True)
+class Cases:
+    truth: Array
+    outputs: tuple[Output, ...]
+    weight: Array | None = None
+    cluster: Array | None = None
+    """A 64-bit hash of each row's cluster."""
+    groups: tuple[Array, ...] = ()
+    """For each segment column, the index of each row's group."""
+    id_hashes: Array | None = None
+    start: int = 0
+    """Distinguishes the batches of one input, so that each is dealt differently."""
+    bucket: Array | None = None
+    identify: Callable[[int], tuple[str | None, int | None]] | None = None
+    """Gives the id and the line of a row, where they are known."""
+
+    def __len__(self) -> int:
+        return len(self.truth)
+
+    @property
+    def total_weight(self) -> float:
+        return float(len(self) if self.weight is None else self.weight.sum())
+
+    @property
+    def weights(self) -> Array:
+        return np.ones(len(self)) if self.weight is None else self.weight
+
+    def take(self, rows: Any) -> "Cases":
+        return replace(
+            self,
+            truth=self.truth[rows],
+            outputs=tuple(output.take(rows) for output in self.outputs),
+            weight=_take(self.weight, rows),
+            cluster=_take(self.cluster, rows),
+            groups=tuple(group[rows] for group in self.groups),
+            bucket=_take(self.bucket, rows),
+            id_hashes=None,
+            identify=None,
+        )
+
+    def chunks(self, size: int) -> Iterator["Cases"]:
+        return (self.take(slice(first, first + size)) for first in range(0, len(self), size))
+
+    def split(self, column: int) -> Iterator[tuple[int, "Cases"]]:
+        """The cases of each group of one segment column."""
+        codes = self.groups[column]
+        order = np.argsort(codes, kind="stable")
+        sizes = np.bincount(codes)
+        ungrouped = replace(self, groups=(), cluster=None)
+        for group, end in enumerate(np.cumsum(sizes)):
+            if sizes[group]:
+                yield group, ungrouped.take(order[end - sizes[group] : end])
+
+
+class Source(Protocol):
+    """Cases that can be visited more than once: in memory, in a large file or on a cluster."""
+
+    @property
+    def sample(self) -> Cases | None:
+        """Representative rows when the cases come in several batches, else None."""
+
+    def fold(self, summarise: Callable[[Cases], T]) -> T:
+        """Summarise each batch and add the summaries."""
+
+
+@dataclass(frozen=True)
+class InMemory:
+    cases: Cases
+    sample: None = None
+
+    def fold(self, summarise: Callable[[Cases], T]) -> T:
+        return summarise(self.cases)
+
+
+def add(left: Any, right: Any) -> Any:
+    """Add two summaries: mappings key by key, anything else with `+`."""
+    if isinstance(left, dict):
+        return left | right | {key: add(left[key], right[key]) for key in left.keys() & right.keys()}
+    return left + right

@@ -1,0 +1,88 @@
+"""Checks gates against an evaluation. A rule that cannot be evaluated fails."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from reportgen.core.evaluation import Evaluation, GateResult
+from reportgen.core.metrics import Estimate
+from reportgen.core.rules import Rule
+
+FEWEST_CLASS_ROWS = 10
+NEEDS_COMPARISON = ("worse-than-previous", "data-changed", "no-clear-change", "better-than-previous")
+
+
+class _Subject(NamedTuple):
+    where: str | None
+    estimate: Estimate | None
+    undersized: bool = False
+
+
+def _same(name: str | None, other: str) -> bool:
+    return name is not None and name.casefold() == other.casefold()
+
+
+def _pick(rule: Rule, rows: int, metrics: Mapping[str, Estimate]) -> Estimate | None:
+    return Estimate(rows) if rule.key == "rows" else metrics.get(rule.key)
+
+
+def _subjects(rule: Rule, e: Evaluation, rows_dropped: int) -> list[_Subject]:
+    if rule.of_change:
+        changes = ((comparison.against, comparison.metrics.get(rule.key)) for comparison in e.comparisons)
+        return [_Subject(name, change and Estimate(change.change, change.low, change.high)) for name, change in changes]
+    if rule.column is None:
+        return [_Subject(None, Estimate(rows_dropped) if rule.key == "rows_dropped" else _pick(rule, e.rows, e.metrics))]
+    groups = [
+        _Subject(segment.value, _pick(rule, segment.rows, segment.metrics), segment.undersized)
+        for segment in e.segments
+        if _same(rule.column, segment.column)
+    ]
+    if _same(rule.column, "class") and not groups:
+        for result in e.details.per_class:
+            size = result.weight if e.weighting == "count" else result.rows
+            groups.append(_Subject(result.label, _pick(rule, result.rows, result.metrics), size < FEWEST_CLASS_ROWS))
+    if rule.value == "*":
+        return [group._replace(undersized=False) for group in groups] if rule.key == "rows" else groups
+    named = [g for g in groups if g.where == rule.value] or [g for g in groups if _same(rule.value, g.where or "")]
+    return [group._replace(undersized=False) for group in named]
+
+
+def check(rule: Rule, e: Evaluation, rows_dropped: int, first_run: bool) -> GateResult:
+    subjects = _subjects(rule, e, rows_dropped)
+    left_out = tuple(subject.where or "" for subject in subjects if subject.undersized)
+    failed = GateResult(rule.text, False, rule.key, of_change=rule.of_change, left_out=left_out)
+    if rule.of_change and not subjects:
+        return replace(failed, passed=None, reason="first_run") if first_run else replace(failed, reason="no_comparison")
+    if len(left_out) == len(subjects):
+        return replace(failed, reason="all_undersized" if subjects else "no_such_group")
+    values = []
+    for where, estimate, _ in (subject for subject in subjects if not subject.undersized):
+        if estimate is None or estimate.value is None:
+            return replace(failed, where=where, reason=estimate.undefined if estimate else "not_computed")
+        value = getattr(estimate, rule.end or "value")
+        if value is None:
+            return replace(failed, where=where, reason="no_range")
+        values.append((value, where, estimate))
+    value, where, estimate = (min if ">" in rule.operator else max)(values, key=lambda entry: entry[0])
+    straddles = estimate.low is not None and estimate.high is not None and estimate.low < rule.limit < estimate.high
+    return replace(failed, passed=rule.holds(value), value=value, where=where, close_call=straddles and not rule.end)
+
+
+def check_finding(code: str, e: Evaluation, first_run: bool) -> GateResult:
+    rule = f"fail-on {code}"
+    if code in NEEDS_COMPARISON and not any(comparison.decided_by for comparison in e.comparisons):
+        skipped = first_run and not e.comparisons
+        return GateResult(rule, None, reason="first_run") if skipped else GateResult(rule, False, reason="no_comparison")
+    if code == "weak-segment" and not e.segments:
+        return GateResult(rule, False, reason="no_segments")
+    found = any(finding.code == code for finding in e.findings)
+    return GateResult(rule, not found, reason="found" if found else "not_found")
+
+
+def gates(
+    rules: Iterable[Rule], codes: Iterable[str], e: Evaluation, rows_dropped: int, first_run: bool
+) -> tuple[GateResult, ...]:
+    return (
+        *(check(rule, e, rows_dropped, first_run) for rule in rules),
+        *(check_finding(code, e, first_run) for code in codes),
+    )

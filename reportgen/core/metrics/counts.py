@@ -1,0 +1,51 @@
+"""Readings of the class sums "hits", "missed" and "false" (cases wrongly given each class)."""
+
+from typing import Any
+
+import numpy as np
+
+from reportgen.core.arrays import Sums, ratio
+
+
+def actual(s: Sums) -> Any:
+    return s["hits"] + s["missed"]
+
+
+def predicted(s: Sums) -> Any:
+    return s["hits"] + s["false"]
+
+
+def others(per_class: Any) -> Any:
+    """For each class, the sum over all the other classes."""
+    return per_class.sum(-1, keepdims=True) - per_class
+
+
+def shares(s: Sums) -> Any:
+    return ratio(s["actual"], s["actual"].sum(-1, keepdims=True))
+
+
+def classes_in_truth(s: Sums) -> Any:
+    return (s["actual"] > 0).sum(-1)
+
+
+def mean_over(values: Any, weights: Any) -> Any:
+    """A weighted mean over classes, in which an undefined value counts as zero."""
+    return ratio((np.nan_to_num(values) * weights).sum(-1), weights.sum(-1))
+
+
+def size_of_mean(sizes: Any, weights: Any) -> Any:
+    """The number of cases whose plain share varies as much as a weighted mean of per-class shares does."""
+    return ratio(weights.sum(-1) ** 2, np.nansum(ratio(weights * weights, sizes), axis=-1))
+
+
+def one_against_rest(s: Sums, index: int) -> Sums:
+    """The sums of the binary question "is it this class?"."""
+    caught, missed, alarms = (s[name][..., index] for name in ("hits", "missed", "false"))
+    left_alone = np.maximum(s["n"] - caught - missed - alarms, 0) * (s["n"] - caught - missed > 1e-12 * s["n"])
+    return binary_sums(np.stack([left_alone, alarms, missed, caught], axis=-1))
+
+
+def binary_sums(cells: Any) -> Sums:
+    """From the cells TN, FP, FN, TP."""
+    hits, missed = cells[..., [0, 3]], cells[..., [1, 2]]
+    return {"n": cells.sum(-1), "actual": hits + missed, "hits": hits, "missed": missed, "false": missed[..., ::-1]}

@@ -1,0 +1,35 @@
+"""The choices that shape an evaluation, whatever its task."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from reportgen.core.metrics import Metric
+
+SMALLEST_REDACTED_GROUP = 10
+
+
+@dataclass(frozen=True)
+class Settings:
+    confidence: float = 0.95
+    seed: int = 0
+    counts: bool = False
+    """Whether weights are counts of identical cases, not sampling weights."""
+    primary: str | None = None
+    redact: bool = False
+    segment_metrics: tuple[str, ...] = ()
+    """Metrics wanted in each segment besides the task's own."""
+
+    @property
+    def least_rows(self) -> int:
+        return SMALLEST_REDACTED_GROUP if self.redact else 0
+
+    def size(self, rows: int, weight: float) -> float:
+        """The number of cases in a group."""
+        return weight if self.counts else rows
+
+    def may_show(self, rows: int, weight: float) -> bool:
+        return self.size(rows, weight) >= self.least_rows
+
+    def shown(self, metrics: Mapping[str, Metric]) -> dict[str, Metric]:
+        """Redaction leaves out a metric that is one case's value."""
+        return {key: metric for key, metric in metrics.items() if metric.has_range or not self.redact}

@@ -1,0 +1,144 @@
+"""What every task must know, so that no other stage has to ask which task it is."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Literal, NamedTuple, Self
+
+from reportgen.core.arrays import Array
+from reportgen.core.calibration import Recalibration
+from reportgen.core.cases import Cases, Output
+from reportgen.core.evaluation import Details, Weakness
+from reportgen.core.metrics import BY_TASK, Metric
+from reportgen.core.ranking import Influence
+from reportgen.core.settings import Settings
+from reportgen.core.tally import Buckets, Tally
+from reportgen.core.thresholds import Curve
+
+ScoreKind = Literal["probability", "logit", "confidence", "rank"]
+Profile = dict[Any, Any]
+"""What the first pass learns: "rows", "weight", a distribution for each variable, and the task's own notes."""
+
+
+def least_weight(profile: Profile, settings: Settings) -> float:
+    """The weight of the smallest group that a chart may show."""
+    return float(settings.least_rows * (1 if settings.counts else profile["weight"] / profile["rows"]))
+
+
+class Variable(NamedTuple):
+    """Per-row values whose whole distribution is needed."""
+
+    name: str | int
+    values: Array
+    positive: Array | None = None
+    edges: Array | None = None
+    """Edges that lose nothing needed, when these are all the rows."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What the second pass needs from the first."""
+
+    exact: dict[str, float] = field(default_factory=dict)
+    influences: dict[int, Influence] = field(default_factory=dict)
+    recalibration: Recalibration | None = None
+    anchors: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Task(ABC):
+    """One model's problem: its classes, what its output holds, and how that output is turned into decisions."""
+
+    classes: tuple[str, ...] = ()
+    has_pred: bool = True
+    kind: ScoreKind | None = None
+    threshold: float | None = None
+    flag_top: float | None = None
+    costs: Mapping[str, float] = field(default_factory=dict)
+    only: frozenset[str] | None = None
+    """The metrics to compute, if not all."""
+    detailed: bool = True
+    """Whether the report's sections are wanted as well as the metrics."""
+
+    name: ClassVar[str]
+    decision_metric: ClassVar[str]
+    """The metric that judges the final answers, whatever else the output holds."""
+
+    @abstractmethod
+    def offers(self) -> set[str]:
+        """The needs of metrics that this output can meet."""
+
+    @property
+    def metrics(self) -> dict[str, Metric]:
+        offers = self.offers()
+        return {m.key: m for m in BY_TASK[self.name] if m.needs in offers and (self.only is None or m.key in self.only)}
+
+    def wants(self, need: str) -> bool:
+        return any(metric.needs == need for metric in self.metrics.values())
+
+    def judges_scores(self, key: str) -> bool:
+        """Whether a metric can be good while the decisions are useless."""
+        return self.metrics[key].needs in ("ranking", "probabilities", "top_2", "top_5")
+
+    def narrowed(self, keys: Iterable[str]) -> Self:
+        return replace(self, only=frozenset(keys), detailed=False)
+
+    @property
+    def positive(self) -> str | None:
+        return None
+
+    @property
+    @abstractmethod
+    def scorecard(self) -> tuple[str, ...]:
+        """The metrics for page one, whether or not this output offers them."""
+
+    @property
+    @abstractmethod
+    def segment_metrics(self) -> tuple[str, ...]: ...
+
+    @abstractmethod
+    def primaries(self, tally: Tally) -> tuple[str, ...]:
+        """The metrics on which a verdict may rest, best first."""
+
+    @abstractmethod
+    def obstacle(self, tally: Tally) -> str | None:
+        """Why these cases cannot tell a good model from a bad one."""
+
+    @abstractmethod
+    def variables(self, cases: Cases, output: Output) -> Iterator[Variable]: ...
+
+    @abstractmethod
+    def notes(self, cases: Cases, output: Output) -> Profile:
+        """Whatever else the first pass should keep. It must add up across batches."""
+
+    def settled(self, profile: Profile) -> Self:
+        """The task once choices that depend on all the cases are made."""
+        return self
+
+    @abstractmethod
+    def plan(self, profile: Profile) -> Plan: ...
+
+    @abstractmethod
+    def tally(self, cases: Cases, output: Output, plan: Plan, buckets: Buckets) -> Tally: ...
+
+    @abstractmethod
+    def faults(self, cases: Cases, output: Output) -> Array | None:
+        """How wrong each answer is, for counting the cases on which another model does better or worse."""
+
+    @abstractmethod
+    def details(self, profile: Profile, plan: Plan, tally: Tally, settings: Settings) -> Details: ...
+
+    def overlay(self, profile: Profile, settings: Settings) -> Curve | None:
+        """A curve to draw over another model's."""
+        return None
+
+    @abstractmethod
+    def weaknesses(self, group: Tally, rest: Tally, others: Sequence[Tally]) -> list[Weakness | None]:
+        """The result of each test of a group against the rest, the most telling first."""
+
+    def levels(self, tally: Tally) -> tuple[float, float] | None:
+        return None
+
+    @abstractmethod
+    def error_bounds(self, profile: Profile, edges: Mapping[Any, Array]) -> dict[str, float]:
+        """How far metrics can be off when distributions were lumped between these edges."""
