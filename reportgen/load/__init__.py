@@ -1,0 +1,1 @@
+"""From whatever a pipeline wrote to validated cases."""

@@ -1,0 +1,56 @@
+"""The column names that tools and people use. Case, spaces and punctuation in a name do not matter."""
+
+# For each source, the names that plainly give a column its role.
+CONVENTIONS: dict[str, dict[str, str]] = {
+    "scikit-learn users": {
+        "truth": "y_true y_test y_val y_valid y_actual true truth actual actuals ground_truth gt observed true_label "
+        "true_labels true_class true_value actual_label actual_class actual_value",
+        "pred": "y_pred y_hat y_predicted pred preds predicted prediction predictions pred_label predicted_label "
+        "predicted_labels predicted_class predicted_value forecast fitted estimate",
+        "probability": "y_prob y_proba y_pred_proba y_pred_prob prob proba probs probas probability probabilities "
+        "pred_prob pred_proba predict_proba predicted_probability",
+        "score": "y_score y_scores score scores pred_score decision_function",
+    },
+    "R (caret, tidymodels)": {"truth": "obs truth", "pred": "pred .pred .pred_class .fitted", "id": "rowIndex .row"},
+    "Spark": {"pred": "prediction", "probability": "probability", "raw": "rawPrediction"},
+    "H2O": {"pred": "predict"},
+    "PyCaret": {"pred": "prediction_label", "confidence": "prediction_score"},
+    "Hugging Face": {"truth": "references label_ids gold gold_label", "logit": "logit logits", "id": "idx"},
+    "Weka": {"truth": "actual", "pred": "predicted", "probability": "distribution"},
+    "Azure ML": {"pred": "Scored_Labels Scored_Label_Mean", "probability": "Scored_Probabilities"},
+    "ML.NET": {"pred": "PredictedLabel Assigned", "probability": "Probability", "score": "Score", "id": "Instance"},
+    "Kaggle": {"id": "id row_id sample_id case_id record_id uid uuid"},
+    "Others": {"confidence": "confidence conf", "logit": "log_odds", "raw": "margin"},
+}
+
+# Names that are the truth only when no plainer one is there, the likelier first.
+LIKELY_TRUTH = "target targets outcome y response reference expected"
+POSSIBLE_TRUTH = "label labels class"
+# Beside a plainer truth, these hold the prediction.
+POSSIBLE_PRED = "label labels output"
+
+# Words that suggest a role as part of a longer name.
+WORDS = {
+    "truth": "actual actuals true truth observed obs gold gt real",
+    "pred": "pred preds predict predicted prediction predictions forecast forecasted estimate estimated hat yhat "
+    "fitted scored",
+    "probability": "p pr prob proba probs probas probability probabilities propensity softmax",
+    "logit": "logit logits",
+    "confidence": "confidence conf",
+    "score": "score scores",
+}
+WEAK_TRUTH_WORDS = "target outcome label"
+# Words that say nothing about what is predicted.
+FILLER = "y class classes label labels value values of for is the x"
+# Words that mark a column as worked out from the truth and the predictions, or as being about them.
+DERIVED = "error errors err residual residuals resid diff difference delta correct incorrect wrong loss match ape"
+ABOUT = "id date timestamp at source version std sd se var variance count rank threshold"
+BOUNDS = "lower upper lo hi low high min max quantile percentile"
+
+COUNTERS = "index unnamed_0 inst row row_number level_0"
+SUBJECTS = "patient subject user customer participant person client account speaker household student member"
+MODELS = "model models algorithm algo method classifier estimator learner wflow"
+REPEATS = "fold resample repeat rep split seed"
+
+POSITIVE = "1 yes y t positive pos +"
+NEGATIVE = "0 -1 no n f negative neg -"

@@ -1,0 +1,201 @@
+"""Loading from start to end: a source and options in, validated cases and every choice made out."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+
+from reportgen.core.arrays import Array
+from reportgen.core.cases import Cases, InMemory
+from reportgen.core.evaluation import Finding
+from reportgen.errors import InputError, quoted
+from reportgen.load import ids, names, roles, scan, stacked
+from reportgen.load.columns import Rows
+from reportgen.load.formats import open_table
+from reportgen.load.furniture import without_furniture
+from reportgen.load.join import Joined
+from reportgen.load.reading import Reading, interpret
+from reportgen.load.shortlist import shortlist
+from reportgen.load.survey import gather
+from reportgen.load.table import Note, Progress, Table, Wanted
+from reportgen.options import Options
+
+T = TypeVar("T")
+MANY_DROPPED = 0.05
+_WITHOUT = {"truth": "no truth", "zero_weight": "a weight of zero", "rival": "no value for a rival or the baseline"}
+
+
+def _summarise(rows: Rows, reading: Reading, summarise: Callable[[Cases], Any]) -> dict[str, Any]:
+    cases, dropped, _ = reading.convert(without_furniture(rows)[0])
+    return {"summary": summarise(replace(cases, start=int(rows.lines[0]))), "dropped": dict(dropped)}
+
+
+@dataclass
+class Streamed:
+    """Cases that are read again, batch by batch, for each pass."""
+
+    table: Table
+    wanted: Wanted
+    reading: Reading
+    sample: Cases
+    progress: Progress
+    dropped: Counter[str] = field(default_factory=Counter)
+    """Known after the first pass."""
+
+    def fold(self, summarise: Callable[[Cases], T]) -> T:
+        total = self.table.fold(
+            self.wanted, partial(_summarise, reading=self.reading, summarise=summarise), self.progress
+        )
+        self.dropped.clear()
+        self.dropped.update(total["dropped"])
+        summary: T = total["summary"]
+        return summary
+
+
+@dataclass(frozen=True)
+class Dataset:
+    name: str
+    reading: Reading
+    source: InMemory | Streamed
+    dropped: Counter[str]
+    positions: Array | None = None
+    """Where each case stood among the rows, unless all rows are cases."""
+    files: Sequence[Path | bytes] = ()
+    place: str = "row"
+    notes: Sequence[Note] = ()
+    oddities: Sequence[Finding] = ()
+    unpredicted: int = 0
+    model_column: str | None = None
+    model: str | None = None
+    rivals: Sequence["Dataset"] = ()
+    """The other models stacked in the same file."""
+    suggested_by: Sequence[str] = ()
+
+    def findings(self, rows: int) -> list[Finding]:
+        found = []
+        if count := self.dropped.total():
+            unintended = count - self.dropped["zero_weight"]
+            facts = {"n": count, "of": rows + count, "reasons": dict(self.dropped)}
+            found.append(
+                Finding("rows-dropped", "problem" if unintended > MANY_DROPPED * (rows + count) else "note", facts)
+            )
+        if self.unpredicted:
+            total = rows + count + self.unpredicted
+            severity = "problem" if self.unpredicted > MANY_DROPPED * total else "warning"
+            found.append(Finding("missing-predictions", severity, {"n": self.unpredicted, "of": total}))  # type: ignore[arg-type]
+        return [*found, *self.oddities]
+
+
+def _repeats(rows: Rows, reading: Reading, cases: Cases, kept: Array | None) -> list[Finding]:
+    found = []
+    subjects = [] if reading.cluster or reading.counts else [name for name in rows if names.is_subject(name)]
+    for name in subjects:
+        hashes = ids.hashes([rows[name]])
+        again = ids.repeated(hashes if kept is None else hashes[kept])
+        # A column with a handful of values is a kind of customer, not a customer.
+        if len(again) and (len(cases) - len(again) > 5 or names.is_id(name) or len(cases) < 30):
+            found.append(Finding("repeated-subjects", "warning", {"column": name, "subjects": len(cases) - len(again)}))
+            break
+    explained = [finding.facts["column"] for finding in found] == list(reading.id)
+    if cases.id_hashes is not None and cases.identify and not explained and len(again := ids.repeated(cases.id_hashes)):
+        example = cases.identify(int(np.argmax(cases.id_hashes == again.min())))[0]
+        found.append(Finding("duplicate-ids", "warning", {"n": len(again), "columns": reading.id, "example": example}))
+    return found
+
+
+def _converted(name: str, rows: Rows, reading: Reading) -> Dataset:
+    cases, dropped, kept = reading.convert(rows)
+    if not len(cases):
+        reasons = ", ".join(
+            f"{count:,} with {_WITHOUT.get(reason, f'no {reason}')}" for reason, count in dropped.items()
+        )
+        raise InputError(
+            f"{rows.file} has no rows that can be evaluated: {reasons}.", "Check `truth`, `pred` and `score`."
+        )
+    return Dataset(name, reading, InMemory(cases), dropped, kept, oddities=_repeats(rows, reading, cases, kept))
+
+
+def _in_memory(rows: Rows, header: Sequence[str], options: Options) -> Dataset:
+    rows, notes = without_furniture(rows)
+    reading = interpret(rows, header, options)
+    unused = [name for name in rows if name not in replace(reading, id=(), cuts=()).columns]
+    column = stacked.model_column(rows, reading.truth, unused, options)
+    if column is None:
+        if options.model and len(reading.meaning.models) == 1:
+            raise InputError(
+                f"{rows.file} holds one model, so {quoted(options.model)} cannot be chosen.",
+                "Leave out `model`, or add `model_column`.",
+            )
+        return replace(_converted(rows.file, rows, reading), notes=notes)
+    parts = stacked.split(rows, column, options.model)
+    first, cuts = next(iter(parts.values())), tuple(cut for cut in reading.cuts if cut.segmentation.column != column)
+    reading = replace(
+        reading, id=options.id or ids.infer(first, [name for name in unused if name != column]), cuts=cuts
+    )
+    ours, *rivals = (_converted(name, part, reading) for name, part in parts.items())
+    return replace(ours, notes=notes, model_column=column, model=ours.name, rivals=rivals)
+
+
+def _streamed(table: Table, survey: Rows, wanted: Wanted, options: Options, progress: Progress) -> Dataset:
+    for name in filter(names.is_model, roles.free_columns(options, survey)):
+        if name not in options.by and len(survey[name].spellings.texts) > 1:
+            problem = f"{table.name} is too large to check whether {quoted(name)} marks stacked models, which must not be pooled."
+            raise InputError(problem, "If it does, keep one model's rows. If it does not, name it with `by`.", by=name)
+    reading = interpret(survey, table.names, options)
+    sample = _converted(table.name, survey, reading).source
+    assert isinstance(sample, InMemory)
+    needed = Wanted(reading.columns, set(reading.columns) & set(wanted.numeric))
+    source = Streamed(table, needed, reading, sample.cases, progress)
+    return Dataset(table.name, reading, source, source.dropped, notes=[Note("streamed")])
+
+
+def _text_columns_if_ids_repeat(table: Table, rows: Rows, options: Options) -> list[str]:
+    """One of them may tell stacked models apart."""
+    key = options.id or [name for name in ids.candidates(list(rows)) if names.plain_role(name)][:1]
+    if not key or rows.count > 2_000_000 or not len(ids.repeated(ids.hashes([rows[name] for name in key]))):
+        return []
+    return [
+        name
+        for name, column in table.head.items()
+        if len(column.spellings.texts) <= stacked.MOST_MODELS and column.shape == "text"
+    ][:10]
+
+
+def load(source: Any, options: Options, progress: Progress, lenient: Mapping[str, Any] | None = None) -> Dataset:
+    """`lenient` holds options that name columns, to be applied only if the table has them all."""
+    table = open_table(source, options)
+    for option, value in (lenient or {}).items():
+        wanted_names = [value] if isinstance(value, str) else value
+        if value and all(names.matching(name, table.names) or options.truth_file for name in wanted_names):
+            options = replace(options, **{option: value})
+    if options.truth_file:
+        table = Joined(table, open_table(options.truth_file, replace(options, sheet=None)), options)
+        options = table.options
+    options = roles.with_exact_names(options, table.names, table.name)
+
+    wanted = shortlist(table.head, options)
+    rows, whole = gather(table, wanted, progress, whole=bool(options.model_column))
+    again = shortlist(table.head, options, rows) if rows.count > table.head.count else wanted
+    if more := {*again.names, *_text_columns_if_ids_repeat(table, rows, options)} - set(wanted.names):
+        wanted = Wanted(
+            [name for name in table.names if name in more or name in rows], {*wanted.numeric, *again.numeric}
+        )
+        rows, whole = gather(table, wanted, progress, whole=bool(options.model_column))
+
+    found = _in_memory(rows, table.names, options) if whole else _streamed(table, rows, wanted, options, progress)
+    labels = found.reading.meaning.labels
+    return replace(
+        found,
+        name=table.name,
+        files=table.files,
+        place=next(iter(table.head.values())).origin.unit,
+        notes=[*table.notes, *found.notes, *(labels.notes if labels else ())],
+        unpredicted=table.unpredicted if isinstance(table, Joined) else 0,
+        suggested_by=[]
+        if options.by
+        else scan.suggestions(table.head, [*found.reading.columns, found.model_column or ""]),
+    )

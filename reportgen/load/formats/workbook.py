@@ -1,0 +1,63 @@
+"""Excel and OpenDocument workbooks."""
+
+import io
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from reportgen.errors import InputError, listed, quoted
+from reportgen.load import names
+from reportgen.load.columns import Origin
+from reportgen.load.formats.files import File
+from reportgen.load.formats.frames import MemoryTable
+from reportgen.load.formats.layout import Grid, extent, find_layout, usual_decimal
+from reportgen.load.table import HEAD_ROWS, Note, Table, no_rows
+from reportgen.options import Options
+
+
+def _text(cell: Any) -> str:
+    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
+
+
+def _grid(book: Any, sheet: str, rows: int | None = None) -> Grid:
+    return [list(map(_text, row)) for row in book.get_sheet_by_name(sheet).to_python(False, rows)]
+
+
+def _sheet(book: Any, file: str, options: Options) -> str:
+    sheets: list[str] = book.sheet_names
+    if options.sheet is not None:
+        numbered = {str(number): sheet for number, sheet in enumerate(sheets, 1)}
+        found = names.matching(options.sheet, sheets) or [numbered.get(options.sheet, "")]
+        problem = f"{file} has no sheet {quoted(options.sheet)}."
+    elif len(found := sheets) > 1:
+        layouts = {sheet: layout for sheet in sheets if (layout := find_layout(_grid(book, sheet, 50), options))}
+        found = [sheet for sheet, layout in layouts.items() if layout.telling > 1] or list(layouts) or sheets[:1]
+        problem = f"More than one sheet of {file} could hold the predictions."
+    if len(found) != 1 or not found[0]:
+        raise InputError(
+            f"{problem} Its sheets are {listed(sheets, 20)}.", "Choose with `sheet`.", sheet=found[0] or sheets[0]
+        )
+    return found[0]
+
+
+def open_workbook(file: File, options: Options) -> Table:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        with file.open() as (stream, _):
+            book = CalamineWorkbook.from_filelike(io.BytesIO(stream.read()))
+        sheet = _sheet(book, file.name, options)
+        grid = _grid(book, sheet)
+    except CalamineError as error:
+        raise InputError(f"Cannot read {file.name} as a workbook: {error}.", "Save it again, or as CSV.") from None
+    if (layout := find_layout(grid[:HEAD_ROWS], options)) is None:
+        raise no_rows(file.name)
+    header = names.distinct(layout.header)
+    kept = [index for index in range(layout.first, len(grid)) if extent(grid[index][: len(header)])]
+    columns = {name: pa.array([grid[row][index] for row in kept], pa.string()) for index, name in enumerate(header)}
+    origin = Origin(file.name, "row", options.decimal, usual_decimal(header, [grid[row] for row in kept[:HEAD_ROWS]]))
+    table = MemoryTable(columns, origin, np.array(kept) + 1)
+    table.files = [file.content]
+    table.notes = [*layout.notes, *([Note("sheet", {"sheet": sheet})] if len(book.sheet_names) > 1 else [])]
+    return table

@@ -1,0 +1,216 @@
+"""Which spellings are one class, and which mean that the value is missing."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from reportgen.core.arrays import Array
+from reportgen.errors import InputError, listed, quoted
+from reportgen.load import names, numbers
+from reportgen.load.columns import Column
+from reportgen.load.table import Note
+
+MOST_CLASSES = 25_000
+_INTEGER = re.compile(r"[-+]?(?:0|[1-9]\d{0,30})(?:\.0*|,00?)?|[-+]?\d(?:\.\d+)?[eE][-+]\d\d", re.ASCII)
+_BOOLEANS = {"true": "1", "false": "0"}
+_YES_OR_NO = {"yes", "no", "y", "n", "t", "f"}
+_NEVER_A_CLASS = {"", "nan", "<na>", "#n/a", "\\n"}
+_USUALLY_A_CLASS = {"na", "none"}
+
+
+def _unwrapped(text: str) -> str:
+    text = re.sub(r'^"(.+)"$', r"\1", names.tidy(text))
+    if (inner := re.sub(numbers.WRAPPED, r"\1\2", text)) != text and (
+        inner.lower() in _BOOLEANS or _INTEGER.fullmatch(inner)
+    ):
+        return inner
+    return text
+
+
+@lru_cache(maxsize=1 << 16)
+def canonical(text: str) -> str:
+    """One spelling for 1, 1.0, True, tensor(1) and LABEL_1."""
+    text = _unwrapped(text).removeprefix("LABEL_") or text.strip()
+    if _INTEGER.fullmatch(signed := text.replace("−", "-")) and (value := Decimal(signed.replace(",", "."))) == int(
+        value
+    ):
+        return str(int(value))
+    return "" if text in ("nan", "NaN") else _BOOLEANS.get(text.lower(), text)
+
+
+def is_integer(label: str) -> bool:
+    return re.fullmatch(r"0|-?[1-9]\d{0,30}", label, re.ASCII) is not None
+
+
+def in_order(labels: Iterable[str]) -> list[str]:
+    """As people sort: "class 2" before "class 10"."""
+
+    def parts(label: str) -> list[tuple[float, str]]:
+        found = re.findall(r"(^-?[0-9]{1,30}|[0-9]{1,30})|([^0-9]+)", label.casefold())
+        return [(int(digits), "") if digits else (np.inf, text) for digits, text in found]
+
+    return sorted(labels, key=lambda label: (parts(label), label))
+
+
+def label_set(column: Column) -> set[str]:
+    """The labels of a column, loosely: for comparing columns before their classes are settled."""
+    return {canonical(text).casefold() for text in column.spellings.texts} - set(numbers.MISSING)
+
+
+@dataclass(frozen=True)
+class Labels:
+    classes: tuple[str, ...]
+    aliases: Mapping[str, str | None]
+    """The class of each canonical spelling; None if it means missing."""
+    in_truth: frozenset[str]
+    sizes: Mapping[str, int]
+    notes: tuple[Note, ...] = ()
+
+    @cached_property
+    def _folded(self) -> dict[str, str | None]:
+        return {spelling.casefold(): label for spelling, label in self.aliases.items()}
+
+    def find(self, text: str) -> str | None:
+        spelling = canonical(text)
+        return self.aliases[spelling] if spelling in self.aliases else self._folded.get(spelling.casefold())
+
+    def codes(self, column: Column) -> Array:
+        """The index of each row's class, or -1."""
+        index = {label: position for position, label in enumerate(self.classes)}
+        codes, texts, _ = column.spellings
+        table = [index.get(self.find(text) or "", -1) for text in texts]
+        return np.array(table, np.int8 if len(index) < 3 else np.int32)[codes]
+
+    def including(self, labels: Iterable[str]) -> "Labels":
+        new = {canonical(label): label for label in labels if self.find(label) is None}
+        return replace(self, classes=(*self.classes, *new.values()), aliases={**self.aliases, **new})
+
+
+def _counted(column: Column) -> Counter[str]:
+    _, texts, counts = column.spellings
+    if len(texts) > MOST_CLASSES:
+        raise InputError(
+            f"{column.origin.file}: {quoted(column.name)} has {len(texts):,} different values, and the limit is "
+            f"{MOST_CLASSES:,} classes. It may hold ids, free text or numbers.",
+            "Check `truth` and `pred`. For numbers, set `task` to regression.",
+        )
+    counted: Counter[str] = Counter()
+    for text, count in zip(texts, counts.tolist(), strict=True):
+        counted[canonical(text)] += count
+    return counted
+
+
+def _missing(used: Sequence[Counter[str]]) -> set[str]:
+    everything = {spelling for column in used for spelling in column}
+    maybe = {spelling for spelling in everything if spelling.lower() in numbers.MISSING}
+    rest = everything - maybe
+    if all(is_integer(spelling) for spelling in rest) or {spelling.lower() for spelling in rest} <= _YES_OR_NO:
+        return maybe
+    answered = {
+        s for s in maybe if s.lower() in _USUALLY_A_CLASS or (len(used) > 1 and all(s in column for column in used))
+    }
+    return {spelling for spelling in maybe if spelling not in answered or spelling.lower() in _NEVER_A_CLASS}
+
+
+def _merged_case(used: Sequence[Counter[str]], total: Counter[str]) -> dict[str, str]:
+    """The commonest spelling, for each that differs from it in case alone and is not meant to."""
+    alike: defaultdict[str, list[str]] = defaultdict(list)
+    for spelling, _ in total.most_common():
+        alike[spelling.casefold()].append(spelling)
+    groups = [group for group in alike.values() if len(group) > 1]
+    careless = [group for group in groups if any(sum(s in column for s in group) < 2 for column in used)]
+    if len(used) == 1 and len(alike) <= 2:
+        careless = groups
+    elif len(careless) < len(groups) / 2:
+        careless = []
+    return {spelling: group[0] for group in careless for spelling in group[1:]}
+
+
+def _refuse_strays(columns: Sequence[Column], total: Counter[str]) -> None:
+    """A rare word or fraction among whole numbers is a slip, not a class."""
+    odd = {spelling for spelling in total if not re.fullmatch(r"-?\d+", spelling)}
+    if not odd or sum(total[spelling] for spelling in odd) > max(total.total() * 0.02, total.total() >= 6):
+        return
+    if len(columns) > 1 and all(odd <= _counted(column).keys() for column in columns):
+        return
+    for column in columns:
+        codes, texts, _ = column.spellings
+        if strays := [code for code, text in enumerate(texts) if canonical(text) in odd]:
+            row = int(np.isin(codes, strays).argmax())
+            remedy = "Correct it or empty the cell. If it is a class, list all the classes with `classes`."
+            raise column.error(row, "stands among labels that are whole numbers or true and false", remedy)
+
+
+def _display_names(columns: Sequence[Column], total: Counter[str]) -> dict[str, str]:
+    """True and False keep their words unless the file also writes them as numbers. Weka's "2:yes" is "yes"."""
+    shown = {spelling: spelling for spelling in total}
+    spelt = [_unwrapped(text) for column in columns for text in column.spellings.texts if canonical(text) in ("0", "1")]
+    if all(text.lower() in _BOOLEANS for text in spelt):
+        shown |= {canonical(text): text.capitalize() if len(total) <= 2 else text for text in spelt}
+    numbered = {spelling: re.fullmatch(r"\d+:(\D.*)", spelling) for spelling in total}
+    if all(numbered.values()) and len({found[1] for found in numbered.values() if found}) == len(total):
+        shown = {spelling: found[1] for spelling, found in numbered.items() if found}
+    return shown
+
+
+def _named(shown: Mapping[str, str], given: Sequence[str], file: str) -> dict[str, str]:
+    """The user's name for each spelling. Integers that are not in the list count into it from zero."""
+    exact = {canonical(label): label for label in given}
+    by_name = {spelling.casefold(): label for spelling, label in exact.items()} | exact
+    counts_in = not any(spelling in exact for spelling in shown if is_integer(spelling))
+    by_position = {str(index): label for index, label in enumerate(given)} if counts_in else {}
+    found = {
+        s: by_name.get(canonical(name)) or by_name.get(name.casefold()) or by_position.get(s)
+        for s, name in shown.items()
+    }
+    if unknown := [shown[spelling] for spelling, label in found.items() if label is None]:
+        problem = f"{file} has labels that are not among the classes given: {listed(unknown)}."
+        raise InputError(problem, "List every class in `classes`. Whole numbers count into that list from 0.")
+    return by_position | exact | {spelling: label for spelling, label in found.items() if label}
+
+
+def read_labels(truth: Column, preds: Sequence[Column], given: Sequence[str]) -> Labels:
+    columns = [truth, *preds]
+    used = [_counted(column) for column in columns]
+    missing = _missing(used) - set(map(canonical, given))
+    total = Counter({spelling: count for spelling, count in sum(used, Counter()).items() if spelling not in missing})
+    merged = {s: into for s, into in _merged_case(used, total).items() if s not in given or into not in given}
+    total = Counter({spelling: count for spelling, count in total.items() if spelling not in merged})
+    shown = _display_names(columns, total)
+    if given:
+        shown = _named(shown, given, truth.origin.file)
+    else:
+        _refuse_strays(columns, total)
+    aliases = {canonical(label): label for label in shown.values()} | shown
+    aliases |= {spelling: shown[into] for spelling, into in merged.items()}
+
+    sizes: Counter[str] = Counter()
+    for spelling in used[0].keys() - missing:
+        sizes[aliases[spelling]] += used[0][spelling]
+    for column, counted in zip(preds, used[1:], strict=True):
+        said = {aliases[spelling] for spelling in counted.keys() - missing}
+        if (
+            sizes
+            and said
+            and said.isdisjoint(sizes)
+            and not given
+            and not {*map(canonical, {*said, *sizes})} <= {"0", "1"}
+        ):
+            raise InputError(
+                f"{column.origin.file}: {quoted(truth.name)} holds {listed(in_order(sizes))} and {quoted(column.name)} "
+                f"holds {listed(in_order(said))}. They have no label in common.",
+                "Check `truth` and `pred`. If one holds the numbers 0, 1, ..., name them in order with `classes`.",
+            )
+    notes = [Note("case-merged", {"pairs": sorted(merged.items())})] if merged else []
+    if kept := sorted(spelling for spelling in total if spelling.lower() in numbers.MISSING):
+        notes.append(Note("missing-as-class", {"labels": kept}))
+    if len(classes := tuple(given or in_order(set(shown.values())))) > MOST_CLASSES:
+        raise InputError(
+            f"There are {len(classes):,} classes, and the limit is {MOST_CLASSES:,}.", "Check `truth` and `pred`."
+        )
+    return Labels(classes, aliases | dict.fromkeys(missing), frozenset(sizes), sizes, tuple(notes))

@@ -1,0 +1,98 @@
+"""The columns worth reading, so that the others cost no memory."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow.compute as pc
+
+from reportgen.errors import InputError
+from reportgen.load import conventions as known
+from reportgen.load import ids, names, roles, scan
+from reportgen.load.class_columns import siblings, suggests_scores
+from reportgen.load.columns import Column, Rows, as_text
+from reportgen.load.labels import label_set
+from reportgen.load.outputs import class_names
+from reportgen.load.table import Wanted
+from reportgen.options import Options
+
+_PLAIN_NUMBER = r"^\s*(?:[-+]?\d*\.?\d*(?:[eE][-+]?\d+)?|NA|NaN|nan)\s*$"
+_SURE_POINT = r"(?:^|[^\d])0?\.\d|\.(?:\d\d?|\d{4,})(?:$|[^\d])|\d{4}\."
+
+
+def _is_float(column: Column) -> bool:
+    """Whether a column of text is plainly written numbers whose point is a decimal point."""
+    texts = as_text(column.values)
+    plain = pc.all(pc.match_substring_regex(texts, _PLAIN_NUMBER)).as_py()
+    return bool(
+        plain and pc.any(pc.match_substring_regex(texts, _SURE_POINT)).as_py() and column.origin.decimal != "comma"
+    )
+
+
+def _by_values(head: Rows, free: Sequence[str], outputs: Sequence[str]) -> list[str]:
+    """Columns that could turn out to be the truth by what they hold."""
+    others = [
+        head[name] for name in free[:2000] if name not in outputs and not (names.is_id(name) or names.is_counter(name))
+    ]
+    said = [(label_set(head[name]), head[name].shape) for name in outputs[:5] if roles.holds_classes(head[name])]
+    numeric = [column.name for column in others if column.shape in ("fraction", "whole")][:2]
+    alike = [
+        column.name
+        for column in others
+        for labels, shape in said
+        if column.shape == shape and len(column.spellings.texts) <= 2 * len(labels) + 20
+    ]
+    return [*numeric, *alike, *(column.name for column in others[:2])]
+
+
+def _class_columns(head: Rows, truth: Column, free: Sequence[str], options: Options) -> list[str]:
+    if options.task == "regression" or not (reader := class_names(truth, len(head), options.classes)):
+        return []
+    found = []
+    for affix, group in reader.groups(free).items():
+        if affix == ("", "") or (reader.labels.in_truth <= group.keys() and suggests_scores(affix)):
+            found += [*group.values(), *siblings(affix, free).values()]
+        elif reader.labels.in_truth <= group.keys():
+            # Without a word like "prob" these may be features, unless they add up like probabilities.
+            for columns in (list(group.values()), list(siblings(affix, free).values())):
+                total = np.sum([head[name].parsed.values for name in columns], axis=0)
+                found += columns if np.mean((np.abs(total - 1) < 0.1) | (np.abs(total - 100) < 2)) > 0.5 else []
+    return found
+
+
+def shortlist(head: Rows, options: Options, read: Rows | None = None) -> Wanted:
+    """By the first rows, or once some columns are `read` in full, by all their labels."""
+    header = list(head)
+    free = roles.free_columns(options, header)
+    outputs = [*options.pred, *options.score] or roles.outputs_by_name(free)
+    ranks = {} if options.truth else roles.truth_ranks(free, outputs)
+    labelled = [name for name in free if names.is_one_of(name, known.POSSIBLE_PRED)]
+    wanted = [*roles.named_columns(options), *ranks, *labelled]
+    if not (options.pred and options.score):
+        wanted += roles.outputs_by_name(free)
+    said = options.pred or any(names.role(name) == "pred" for name in outputs)
+    if not options.truth and not any(said or not names.is_one_of(name, "label") for name in ranks):
+        wanted += _by_values(head, free, [*outputs, *labelled])
+    truths = [options.truth] if options.truth else list(ranks) or [name for name in wanted if name not in outputs]
+    for truth in truths[:10] if not options.score else ():
+        wanted += _class_columns(head, (read if read and truth in read else head)[truth], free, options)
+    wanted += [
+        *ids.candidates(free),
+        *filter(names.is_model, free),
+        *[name for name in free if names.is_subject(name)][:2],
+    ]
+    # A totals row is labelled in the first column of text.
+    wanted += [name for name in header[:3] if head[name].shape in ("text", "empty") and len(head[name].cell(0)) < 100][
+        :1
+    ]
+    scanned = (
+        [name for name in scan.by_name(free, wanted) if scan.makes_groups(head[name])] if "*" in options.by else []
+    )
+    if len(scanned) + len(options.by) > scan.MOST_SEGMENT_COLUMNS + ("*" in options.by):
+        problem = f"{head.file} has more columns to compare groups by than the limit of {scan.MOST_SEGMENT_COLUMNS}."
+        raise InputError(problem, "Name those that matter with `by`.")
+    chosen = {*wanted, *scanned} or set(header[:2])
+    textual = {*options.id, *options.by, *ids.candidates(free), options.cluster, options.model_column}
+    if options.classes or options.task in ("binary", "multiclass"):
+        textual |= {*truths, *options.pred}
+    in_order = [name for name in header if name in chosen]
+    return Wanted(in_order, {name for name in in_order if name not in textual and _is_float(head[name])})

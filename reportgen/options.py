@@ -1,0 +1,135 @@
+"""Every option, declared once for the command line, configuration files and Python."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from reportgen import values as v
+from reportgen.errors import UsageError, did_you_mean, quoted
+
+FORMATS = (".html", ".pdf", ".md", ".json", ".xml")
+
+
+class Spec(NamedTuple):
+    group: str
+    metavar: str
+    help: str
+    check: Callable[[Any], Any]
+    form: Literal["single", "switch", "repeated"] = "single"
+    choices: tuple[str, ...] = ()
+
+    @property
+    def is_path(self) -> bool:
+        return self.metavar in ("FILE", "DIR", "PATH")
+
+
+def _single(group: str, metavar: str, check: Callable[[Any], Any], help: str, default: Any = None) -> Any:
+    return field(default=default, metadata={"spec": Spec(group, metavar, help, check)})
+
+
+def _choice(group: str, choices: str, help: str, default: str | None = None) -> Any:
+    words = tuple(choices.split("|"))
+    return field(default=default, metadata={"spec": Spec(group, choices, help, v.one_of(*words), choices=words)})
+
+
+def _switch(group: str, help: str) -> Any:
+    return field(default=False, metadata={"spec": Spec(group, "", help, v.switch, "switch")})
+
+
+def _repeated(group: str, metavar: str, check: Callable[[Any], Any], help: str) -> Any:
+    return field(default=(), metadata={"spec": Spec(group, metavar, help, v.several(check), "repeated")})
+
+
+def _pairs(group: str, metavar: str, check: Callable[[Any], Any], help: str) -> Any:
+    return field(default_factory=dict, metadata={"spec": Spec(group, metavar, help, v.pairs(check), "repeated")})
+
+
+def output_path(value: Any) -> Path:
+    if (found := v.path(value)).suffix.lower() not in (*FORMATS, ".htm"):
+        raise ValueError(f"expected a name that ends in one of {' '.join(FORMATS)}")
+    return found
+
+
+@dataclass(frozen=True)
+class Options:
+    output: tuple[Path, ...] = _repeated(
+        "Output", "PATH", output_path, "Write .html, .pdf, .md, .json or JUnit .xml. Default: report.html."
+    )
+    json: bool = _switch("Output", "Print JSON instead of the summary, and write no default file.")
+    title: str | None = _single("Output", "TEXT", v.text, "The report's title.")
+    note: str | None = _single("Output", "TEXT", v.text, "What the model is meant for, shown under the title.")
+    meta: Mapping[str, str] = _pairs("Output", "KEY=VALUE", v.name, "A fact to record, such as commit=3f2a9c1.")
+    unit: str | None = _single("Output", "TEXT", v.text, "The unit of the predicted number, such as kg.")
+    currency: str | None = _single("Output", "TEXT", v.text, "The currency of the costs, such as $ or EUR.")
+    paper: str = _choice("Output", "a4|letter", "The PDF's page size. Default: a4.", "a4")
+    templates: Path | None = _single("Output", "DIR", v.path, "A folder of templates that override the built-in ones.")
+    redact: bool = _switch("Output", "Leave out ids, lines, single cases and groups under 10 rows.")
+    quiet: bool = _switch("Output", "Print no summary and no progress.")
+
+    truth: str | None = _single("Columns", "COL", v.name, "The true classes or numbers.")
+    pred: tuple[str, ...] = _repeated("Columns", "COL", v.name, "The predicted ones. Several are rival models.")
+    score: tuple[str, ...] = _repeated("Columns", "COL", v.name, "Scores or probabilities: per class, or rivals.")
+    id: tuple[str, ...] = _repeated("Columns", "COL", v.name, "What identifies a case.")
+    weight: str | None = _single("Columns", "COL", v.name, "Each row's weight.")
+    weight_kind: str = _choice("Columns", "sampling|count", "What the weights are. Default: sampling.", "sampling")
+    cluster: str | None = _single("Columns", "COL", v.name, "The patient, user or other unit whose rows go together.")
+
+    task: str | None = _choice("Meaning", "regression|binary|multiclass", "The kind of prediction.")
+    positive: str | None = _single("Meaning", "LABEL", v.name, "The class that the model should catch.")
+    threshold: float | None = _single("Meaning", "X", v.number, "Flag the cases that score X or more.")
+    flag_top: float | None = _single("Meaning", "SHARE", v.share(1e-9, 1), "Flag this share: the highest scores.")
+    classes: tuple[str, ...] = _single(
+        "Meaning", "A,B,C", v.classes, "The classes in order, or @FILE with one a line.", ()
+    )
+    score_kind: str | None = _choice("Meaning", "probability|logit|confidence|rank", "What the scores are.")
+
+    truth_file: Path | None = _single("Reading", "FILE", v.path, "Take the truth from another file.")
+    no_header: bool = _switch("Reading", "The file has no header. Its columns are 1, 2, ...")
+    sep: str | None = _single("Reading", "CHAR", v.separator, "The field separator: a character, tab or space.")
+    decimal: str | None = _choice("Reading", "point|comma", "The decimal mark, where 1,234 could be either.")
+    date_order: str | None = _choice("Reading", "dmy|mdy", "Day or month first, where 03/04/2026 could be either.")
+    encoding: str | None = _single("Reading", "NAME", v.encoding, "The text's encoding. Default: UTF-8.")
+    sheet: str | None = _single("Reading", "NAME", v.name, "The workbook's sheet, by name or number.")
+
+    primary: str | None = _single("Analysis", "METRIC", v.text, "The metric on which the verdict rests.")
+    confidence: float = _single("Analysis", "SHARE", v.share(0.5, 0.9999), "The ranges' level. Default: 0.95.", 0.95)
+    seed: int = _single("Analysis", "N", v.whole, "Seeds the ranges. Default: 0.", 0)
+    by: tuple[str, ...] = _repeated("Analysis", "COL", v.name, "Compare this column's groups; '*' scans them all.")
+    cost: Mapping[str, float] = _pairs(
+        "Analysis", "KIND=AMOUNT", v.number, "The cost of fp, fn, tp, tn; over, under; error, or missing a class."
+    )
+
+    against: tuple[Path, ...] = _repeated("Comparison", "FILE", v.path, "Earlier predictions, or an earlier report.")
+    first_run_ok: bool = _switch("Comparison", "Go on if a file to compare against is missing.")
+    baseline: str | None = _single("Comparison", "COL", v.name, "A simple rule's predictions, to be beaten.")
+    model_column: str | None = _single("Comparison", "COL", v.name, "The column that names stacked models.")
+    model: str | None = _single("Comparison", "NAME", v.name, "Which of several models is under review.")
+    history: Path | None = _single("Comparison", "PATH", v.path, "A folder of earlier reports, to draw the trend.")
+
+    gate: tuple[str, ...] = _repeated("CI", "RULE", v.text, "Exit with 3 unless a rule such as 'recall>=0.8' holds.")
+    fail_on: tuple[str, ...] = _repeated("CI", "FINDING", v.text, "Exit with 3 on a finding such as weak-segment.")
+    config: Path | None = _single("CI", "FILE", v.path, "Read options from this TOML file.")
+
+    def __post_init__(self) -> None:
+        if self.threshold is not None and self.flag_top is not None:
+            raise UsageError("There are two ways to decide which cases are flagged.", "Give `threshold` or `flag_top`.")
+
+
+SPECS: dict[str, Spec] = {option.name: option.metadata["spec"] for option in fields(Options)}
+
+
+def checked(given: Mapping[str, Any], where: str = "") -> dict[str, Any]:
+    """The clean value of each option that was given."""
+    clean = {}
+    for name, value in given.items():
+        if name not in SPECS:
+            known = [option.replace("_", "-") for option in SPECS]
+            raise UsageError(f"{where}There is no option {quoted(name)}.{did_you_mean(name, known)}")
+        try:
+            clean[name] = SPECS[name].check(value)
+        except ValueError as error:
+            shown = ", ".join(map(str, value)) if isinstance(value, tuple | list) else value
+            reason = str(error) if str(error).endswith((".", "?")) else f"{error}."
+            raise UsageError(f"{where}Cannot use {quoted(shown)}: {reason}", f"Correct `{name}`.") from None
+    return clean
