@@ -32,7 +32,10 @@ def _verdict(ours: Measured, rule: Measured | None, metrics: Estimates, primary:
 
 
 def assess(
-    measured: Measurements, segmentations: tuple[Segmentation, ...], settings: Settings, rule: tuple[int, str] | None = None
+    measured: Measurements,
+    segmentations: tuple[Segmentation, ...],
+    settings: Settings,
+    rule: tuple[int, str] | None = None,
 ) -> Evaluation:
     """`rule` is the index and the name of an output that replaces the no-model baselines."""
     ours, simple = measured.of(0), measured.of(rule[0]) if rule else None
@@ -46,12 +49,12 @@ def assess(
             if value is not None and metrics[key].value is not None:
                 metrics[key] = replace(metrics[key], baseline=value, baseline_rule="column")
         if details.impact and "cost" in simple.tally.buckets:
-            saving = impact.mean_saving(simple.tally.buckets["cost"] - tally.buckets["cost"], tally, settings.confidence)
+            saving = impact.mean_saving(
+                simple.tally.buckets["cost"] - tally.buckets["cost"], tally, settings.confidence
+            )
             details = replace(details, impact=replace(details.impact, saving=saving))
     primary = _primary(ours, simple, settings)
-    # Macro recall is balanced accuracy under another name, unless a class is predicted that never occurs.
-    twin = primary == "balanced_accuracy" and metrics.get("recall_macro", metrics[primary]).value == metrics[primary].value
-    scorecard = [key for key in task.scorecard if not (twin and key == "recall_macro")]
+    scorecard = [key for key in task.scorecard if key in metrics]
     return Evaluation(
         task=task.name,
         rows=ours.profile["rows"],

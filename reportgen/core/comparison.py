@@ -6,7 +6,7 @@ from typing import Literal
 
 from scipy.special import betainc
 
-from reportgen.core.evaluation import Change, Comparison, Evaluation, Run, Segmentation, Standing
+from reportgen.core.evaluation import Change, Comparison, Estimates, Evaluation, Run, Segmentation, Standing
 from reportgen.core.intervals import critical
 from reportgen.core.passes import Measurements, Slice
 from reportgen.core.segments import FEWEST_ROWS
@@ -29,7 +29,9 @@ def mid_p_mcnemar(fixed: int, broken: int) -> float:
     return min(1.0, at_most(fewer) + at_most(fewer - 1))
 
 
-def _judge(changes: Mapping[str, Change], preferred: Sequence[str], task: Task, confidence: float) -> tuple[str | None, Standing]:
+def _judge(
+    changes: Mapping[str, Change], preferred: Sequence[str], task: Task, confidence: float
+) -> tuple[str | None, Standing]:
     key = next((key for key in preferred if key in changes), None)
     if key is None:
         return None, "unclear"
@@ -65,10 +67,12 @@ def paired(
     changes = {
         key: change
         for key, metric in settings.shown(ours.task.metrics).items()
-        if key in theirs.task.metrics and (change := paired_change(metric, ours.tally, theirs.tally, settings.confidence))
+        if key in theirs.task.metrics
+        and (change := paired_change(metric, ours.tally, theirs.tally, settings.confidence))
     }
     found = _comparison(name, origin, ours.profile["rows"], changes, ours.task, primary, settings.confidence)
-    found = replace(found, paired=True, curve=theirs.task.overlay(theirs.profile, settings))
+    curves = tuple(curve for model in (ours, theirs) if (curve := model.task.overlay(model.profile, settings)))
+    found = replace(found, paired=True, curves=curves if len(curves) == 2 else ())
     if "changes" in theirs.tally.totals:
         fixed, broken = theirs.tally.totals["changes"].tolist()
         testable = ours.tally.independent and "accuracy" in changes
@@ -83,7 +87,9 @@ def _with_worse_segments(
     groups = [
         (key, ours, measured.slices[Slice(model, key.column, key.group)])
         for key, ours in measured.slices.items()
-        if key.model == 0 and key.column is not None and settings.size(ours.profile["rows"], ours.profile["weight"]) >= FEWEST_ROWS
+        if key.model == 0
+        and key.column is not None
+        and settings.size(ours.profile["rows"], ours.profile["weight"]) >= FEWEST_ROWS
     ]
     if not groups:
         return found
@@ -117,7 +123,12 @@ def unpaired(evaluation: Evaluation, task: Task, other: Run, origin: Origin) -> 
 def with_history(earlier: Sequence[Run], now: Run) -> tuple[Run, ...]:
     """The runs in order of time and then this one, each marked if its test data differs from the one before."""
     runs = [*sorted(earlier, key=lambda run: run.created), now]
+
+    def comparable(run: Run) -> Estimates:
+        stretch = critical(now.confidence) / critical(run.confidence)
+        return {key: m.stretched(stretch) for key, m in run.metrics.items() if key != "cost" or run.costs == now.costs}
+
     return tuple(
-        replace(run, data_changed=index > 0 and run.fingerprint != runs[index - 1].fingerprint)
+        replace(run, metrics=comparable(run), data_changed=index > 0 and run.fingerprint != runs[index - 1].fingerprint)
         for index, run in enumerate(runs)
     )

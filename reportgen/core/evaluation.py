@@ -8,12 +8,13 @@ from reportgen.core.calibration import Calibration
 from reportgen.core.confusion import ClassResult, Confusion
 from reportgen.core.impact import Impact
 from reportgen.core.metrics import Estimate, Metric
-from reportgen.core.residuals import Residuals
+from reportgen.core.residuals import Residuals, Tolerance
 from reportgen.core.thresholds import Curve, Point, ScoreHistogram, Thresholds
 
 Standing = Literal["better", "unclear", "worse"]
 Severity = Literal["problem", "warning", "note", "good"]
 Estimates = Mapping[str, Estimate]
+MOST_OVERLAID = 3
 
 
 @dataclass(frozen=True)
@@ -103,7 +104,8 @@ class Comparison:
     fixed: float | None = None
     broken: float | None = None
     mcnemar_p: float | None = None
-    curve: Curve | None = None
+    curves: tuple[Curve | Tolerance, ...] = ()
+    """This model's and the other's, on the cases that they share."""
     worse_segments: tuple[tuple[str, str, Change], ...] = ()
     segment_metric: str | None = None
     overlap: Overlap = field(default_factory=Overlap)
@@ -134,6 +136,7 @@ class GateResult:
     """None when the rule was skipped."""
     metric: str | None = None
     value: float | None = None
+    limit: float | None = None
     of_change: bool = False
     close_call: bool = False
     where: str | None = None
@@ -192,6 +195,16 @@ class Evaluation:
     @property
     def passed(self) -> bool:
         return all(gate.passed is not False for gate in self.gates)
+
+    @property
+    def overlaid(self) -> list[Comparison]:
+        """The comparisons whose curves can share a chart, because they were made on the same cases."""
+        drawn = [comparison for comparison in self.comparisons if comparison.curves]
+        return drawn[:1] + [c for c in drawn[1:MOST_OVERLAID] if c.rows == drawn[0].rows == self.rows]
+
+    @property
+    def compared_curves(self) -> list[Curve | Tolerance]:
+        return [self.overlaid[0].curves[0], *(comparison.curves[1] for comparison in self.overlaid)]
 
     @property
     def ranking(self) -> list[tuple[str | None, Estimate]]:

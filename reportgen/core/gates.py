@@ -31,7 +31,9 @@ def _subjects(rule: Rule, e: Evaluation, rows_dropped: int) -> list[_Subject]:
         changes = ((comparison.against, comparison.metrics.get(rule.key)) for comparison in e.comparisons)
         return [_Subject(name, change and Estimate(change.change, change.low, change.high)) for name, change in changes]
     if rule.column is None:
-        return [_Subject(None, Estimate(rows_dropped) if rule.key == "rows_dropped" else _pick(rule, e.rows, e.metrics))]
+        return [
+            _Subject(None, Estimate(rows_dropped) if rule.key == "rows_dropped" else _pick(rule, e.rows, e.metrics))
+        ]
     groups = [
         _Subject(segment.value, _pick(rule, segment.rows, segment.metrics), segment.undersized)
         for segment in e.segments
@@ -50,9 +52,11 @@ def _subjects(rule: Rule, e: Evaluation, rows_dropped: int) -> list[_Subject]:
 def check(rule: Rule, e: Evaluation, rows_dropped: int, first_run: bool) -> GateResult:
     subjects = _subjects(rule, e, rows_dropped)
     left_out = tuple(subject.where or "" for subject in subjects if subject.undersized)
-    failed = GateResult(rule.text, False, rule.key, of_change=rule.of_change, left_out=left_out)
+    failed = GateResult(rule.text, False, rule.key, limit=rule.limit, of_change=rule.of_change, left_out=left_out)
     if rule.of_change and not subjects:
-        return replace(failed, passed=None, reason="first_run") if first_run else replace(failed, reason="no_comparison")
+        return (
+            replace(failed, passed=None, reason="first_run") if first_run else replace(failed, reason="no_comparison")
+        )
     if len(left_out) == len(subjects):
         return replace(failed, reason="all_undersized" if subjects else "no_such_group")
     values = []
@@ -72,7 +76,9 @@ def check_finding(code: str, e: Evaluation, first_run: bool) -> GateResult:
     rule = f"fail-on {code}"
     if code in NEEDS_COMPARISON and not any(comparison.decided_by for comparison in e.comparisons):
         skipped = first_run and not e.comparisons
-        return GateResult(rule, None, reason="first_run") if skipped else GateResult(rule, False, reason="no_comparison")
+        return (
+            GateResult(rule, None, reason="first_run") if skipped else GateResult(rule, False, reason="no_comparison")
+        )
     if code == "weak-segment" and not e.segments:
         return GateResult(rule, False, reason="no_segments")
     found = any(finding.code == code for finding in e.findings)

@@ -105,7 +105,9 @@ def _tally_chunk(cases: Cases, key: Slice, tasks: Sequence[Task], plan: Plan, co
         together = Buckets(np.zeros(len(cases), np.intp), cases.weight, 1)
         tally = task.tally(cases, output, plan, together).shared_among(count)
     else:
-        tally = task.tally(cases, output, plan, Buckets((cases.bucket % count).astype(np.intp), cases.weight, count, sampled))
+        tally = task.tally(
+            cases, output, plan, Buckets((cases.bucket % count).astype(np.intp), cases.weight, count, sampled)
+        )
     if key.model and key.column is None:
         ours, theirs = tasks[0].faults(cases, cases.outputs[0]), task.faults(cases, output)
         if ours is not None and theirs is not None:

@@ -67,21 +67,40 @@ class Cloud:
 
 
 @dataclass(frozen=True)
+class Tolerance:
+    """Errors, and the share of cases that are off by at most each."""
+
+    errors: Array
+    shares: Array
+    reach: float
+    """Where a chart should stop, so that a few wild errors do not flatten the rest."""
+
+    @classmethod
+    def of(cls, absolute: Distribution, least: float) -> "Tolerance":
+        shares, weight = np.arange(1, 201) / 200, absolute.weights.sum()
+        if least:
+            shares = np.arange(1, weight // least) * least / weight if weight < 200 * least else shares[:-1]
+        errors, covered = at_most(absolute, shares)
+        usual = 3 * float(absolute.quantile(0.9)) or np.inf
+        return cls(errors, covered, float(errors[errors <= usual].max(initial=0)))
+
+
+@dataclass(frozen=True)
 class Residuals:
     against_actual: Cloud
     against_predicted: Cloud
     bar_edges: Array
     bar_shares: Array
     bars_beyond: float
-    within: Array
-    """Errors, and the share of cases that are off by at most each."""
-    within_shares: Array
+    tolerance: Tolerance
     within_half: float
     within_most: float
     too_high: float
     too_low: float
     spread_by_third: tuple[float, float] | None
     """The mean size of the errors among the lowest third of the predictions and among the highest."""
+    variation: float
+    """The sum of the truth's squared distances from its mean."""
     mean_actual: float
     median_actual: float
     only_answer: float | None

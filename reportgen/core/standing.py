@@ -66,7 +66,9 @@ def paired_change(metric: Metric, ours: Tally, theirs: Tally, confidence: float)
         first, second = (math.copysign(1, value - metric.ideal) for value in values)
         distances = first * (replicates[0] - metric.ideal) - second * (replicates[1] - metric.ideal)
         farther = abs(values[0] - metric.ideal) - abs(values[1] - metric.ideal)
-        verdict = _of_range(difference(farther, distances, 0.0, confidence), metric) if verdict != "unclear" else verdict
+        verdict = (
+            _of_range(difference(farther, distances, 0.0, confidence), metric) if verdict != "unclear" else verdict
+        )
     low, high = (found.low, found.high) if found else (None, None)
     return Change(*values, values[0] - values[1], low, high, verdict, other.low, other.high)
 

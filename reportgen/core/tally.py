@@ -80,7 +80,9 @@ class Tally:
 
     def shared_among(self, count: int) -> "Tally":
         """A one-bucket tally spread evenly over many, so that it adds to the totals and not to their spread."""
-        return replace(self, buckets={name: np.repeat(sums / count, count, axis=0) for name, sums in self.buckets.items()})
+        return replace(
+            self, buckets={name: np.repeat(sums / count, count, axis=0) for name, sums in self.buckets.items()}
+        )
 
     def mapped(self, reshape: Callable[[Sums], Sums]) -> "Tally":
         squares = None if self.squares is None else reshape(self.squares)

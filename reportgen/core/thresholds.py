@@ -181,8 +181,10 @@ def curve(table: Distribution, label: str, chosen: Point | None, least: float) -
 def histogram(table: Distribution, span: tuple[float, float], least: float) -> ScoreHistogram:
     edges = np.linspace(*span, HISTOGRAM_BARS + 1)
     weights = table.binned(edges[:-1]).weights
-    medians = [float(Distribution(table.values, side[None]).quantile(0.5)) if side.sum() > least else None
-               for side in table.weights]
+    medians = [
+        float(Distribution(table.values, side[None]).quantile(0.5)) if side.sum() > least else None
+        for side in table.weights
+    ]
     shares = np.nan_to_num(ratio(weights * (weights >= least), weights.sum(axis=1, keepdims=True)))
     beyond = table.weights[:, (table.values < span[0]) | (table.values > span[1])].sum()
     return ScoreHistogram(edges, shares, (medians[0], medians[1]), float(beyond))

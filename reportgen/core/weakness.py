@@ -37,7 +37,11 @@ def _worth(tallies: Sequence[Tally], classes: slice) -> float:
 
     worths = [1.0] if all(tally.independent for tally in tallies) else []
     for tally in () if worths else tallies:
-        weight, share, variance = tally.total["actual"][classes].sum(), error(tally.total), _spread(error, tally).variance
+        weight, share, variance = (
+            tally.total["actual"][classes].sum(),
+            error(tally.total),
+            _spread(error, tally).variance,
+        )
         worths.append(tally.effective(size) / weight)
         if variance:
             worths.append(share * (1 - share) / variance / weight)  # type: ignore[operator]
@@ -46,7 +50,9 @@ def _worth(tallies: Sequence[Tally], classes: slice) -> float:
 
 def excess_mistakes(group: Tally, rest: Tally, classes: slice) -> tuple[float, float, float]:
     """The group's error rate, the rest's at the group's mix of classes, and the z-score of the difference."""
-    (size, missed), (size_rest, missed_rest) = ((t.total["actual"][classes], t.total["missed"][classes]) for t in (group, rest))
+    (size, missed), (size_rest, missed_rest) = (
+        (t.total["actual"][classes], t.total["missed"][classes]) for t in (group, rest)
+    )
     shared = (size > 0) & (size_rest > 0)
     size, missed, size_rest, missed_rest = (part[shared] for part in (size, missed, size_rest, missed_rest))
     if not shared.any():

@@ -55,9 +55,7 @@ REGRESSION = (
     ),
     _size("mae", _mean("absolute"), Loss(), Baseline("median", _mean("deviation"))),
     _size("median_ae", itemgetter("median_ae"), Median(), Baseline("median", itemgetter("median_deviation"))),
-    Metric(
-        "bias", _mean("error"), Method(), Baseline("mean", 0.0), "numbers", "", "nearer", 0.0, UNBOUNDED, "target"
-    ),
+    Metric("bias", _mean("error"), Method(), Baseline("mean", 0.0), "numbers", "", "nearer", 0.0, UNBOUNDED, "target"),
     _size(
         "mape",
         _unless_zero_truth("relative"),

@@ -55,6 +55,11 @@ class Binary(Classification):
     def prices(self) -> Array | None:
         return np.array([self.costs.get(outcome, 0.0) for outcome in OUTCOMES]) if self.costs else None
 
+    @property
+    def cost_kinds(self) -> dict[str, tuple[str, ...]]:
+        missing = {f"class:{label}": (kind,) for label, kind in zip(self.classes, ("fp", "fn"), strict=True)}
+        return {kind: (kind,) for kind in ("fp", "fn", "tp", "tn")} | {"error": ("fp", "fn")} | missing
+
     def offers(self) -> set[str]:
         offers = {"ranking"} if self.kind else set()
         if self.kind in ("probability", "logit"):
@@ -144,7 +149,9 @@ class Binary(Classification):
                 for kind, price, cell in zip(OUTCOMES, prices, cells, strict=True)
                 if price
             )
-            effect = Impact(items[::-1], impact.saving(tally, settings.confidence), self.classes[plan.anchors["policy"]])
+            effect = Impact(
+                items[::-1], impact.saving(tally, settings.confidence), self.classes[plan.anchors["policy"]]
+            )
         results = class_results(tally, self.classes, profile["class_rows"], settings.confidence)
         matrix = confusion(Distribution(np.arange(4), cells[None]), self.classes, results)
         shown = tuple(result for result in results if settings.may_show(result.rows, result.weight))
@@ -168,7 +175,9 @@ class Binary(Classification):
             )
         if details.impact and (prices := self.prices) is not None:
             saving = impact.cross_fitted_saving(tally, prices, settings.confidence)
-            details = replace(details, impact=replace(details.impact, cheapest=cutoffs.cheapest(), cheapest_saving=saving))
+            details = replace(
+                details, impact=replace(details.impact, cheapest=cutoffs.cheapest(), cheapest_saving=saving)
+            )
         # Pooled scores answer only for the thresholds between the pools.
         sweep = thresholds.sweep(cutoffs, None if least else span, list(points))
         return replace(details, curves=(curve,), thresholds=Thresholds(points, sweep, net_benefit))

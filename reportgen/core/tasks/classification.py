@@ -52,7 +52,10 @@ def log_loss_sums(of_truth: Array, buckets: Buckets) -> Sums:
     """From the probability given to each case's true class."""
     loss = -np.log(np.clip(of_truth, EPSILON, 1))
     clipped = of_truth < EPSILON
-    return {"log_loss_sum": buckets.sum(loss), "clipped": buckets.sum(clipped) if clipped.any() else np.zeros(buckets.count)}
+    return {
+        "log_loss_sum": buckets.sum(loss),
+        "clipped": buckets.sum(clipped) if clipped.any() else np.zeros(buckets.count),
+    }
 
 
 def gap_sums(gap: Array, buckets: Buckets) -> Sums:

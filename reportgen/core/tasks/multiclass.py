@@ -48,6 +48,10 @@ class Multiclass(Classification):
         """The cost of missing a case of each class."""
         return np.array([self.costs.get(f"class:{label}", self.costs.get("error", 0.0)) for label in self.classes])
 
+    @property
+    def cost_kinds(self) -> dict[str, tuple[str, ...]]:
+        return {kind: (kind,) for kind in ("error", *(f"class:{label}" for label in self.classes))}
+
     def offers(self) -> set[str]:
         offers = {"decisions", "costs"} if self.costs else {"decisions"}
         if self.kind not in (None, "confidence"):
@@ -146,7 +150,9 @@ class Multiclass(Classification):
         cutoffs = Cutoffs(table, least=least)
         automation = {point.flagged: point for point in map(cutoffs.top, AUTOMATED_SHARES.tolist())}
         span = span_of(table) if self.kind == "rank" else (0.0, 1.0)
-        details = replace(details, automation=tuple(automation.values()), histogram=thresholds.histogram(table, span, least))
+        details = replace(
+            details, automation=tuple(automation.values()), histogram=thresholds.histogram(table, span, least)
+        )
         if self.kind == "rank":
             return details
         return replace(details, calibration=calibration(table, tally, settings.confidence, settings.seed, least))
@@ -155,7 +161,12 @@ class Multiclass(Classification):
         missed, prices, total = tally.total["missed"], self.prices, float(tally.total["n"])
         named = np.array([f"class:{label}" in self.costs for label in self.classes])
         items = [
-            Item(f"class:{self.classes[index]}", float(prices[index]), float(missed[index]), missed[index] * prices[index] / total)
+            Item(
+                f"class:{self.classes[index]}",
+                float(prices[index]),
+                float(missed[index]),
+                missed[index] * prices[index] / total,
+            )
             for index in np.flatnonzero(named)
         ]
         if "error" in self.costs and not named.all():

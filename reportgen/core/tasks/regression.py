@@ -13,7 +13,7 @@ from reportgen.core.distribution import Distribution
 from reportgen.core.evaluation import Details, Weakness
 from reportgen.core.impact import Impact, Item
 from reportgen.core.metrics.errors import variation
-from reportgen.core.residuals import Examples, Residuals, at_most, cloud, grid_of, span_of
+from reportgen.core.residuals import Examples, Residuals, Tolerance, at_most, cloud, grid_of, span_of
 from reportgen.core.settings import Settings
 from reportgen.core.tally import Buckets, Tally
 from reportgen.core.tasks.task import Plan, Profile, Task, Variable, least_weight
@@ -38,6 +38,13 @@ class Regression(Task):
     @property
     def segment_metrics(self) -> tuple[str, ...]:
         return ("mae", "rmse", "wape", "bias")
+
+    @property
+    def cost_kinds(self) -> dict[str, tuple[str, ...]]:
+        return {"over": ("over",), "under": ("under",), "error": ("over", "under")}
+
+    def accepts(self, costs: Mapping[str, float]) -> bool:
+        return min(costs.values()) >= 0 and max(costs.values()) > 0
 
     def offers(self) -> set[str]:
         return {"numbers", "error_ranks", "costs"} if self.costs else {"numbers", "error_ranks"}
@@ -121,13 +128,19 @@ class Regression(Task):
         effect = None
         if self.costs:
             total = tally.total
-            amounts = {"over": (total["absolute"] + total["error"]) / 2, "under": (total["absolute"] - total["error"]) / 2}
+            amounts = {
+                "over": (total["absolute"] + total["error"]) / 2,
+                "under": (total["absolute"] - total["error"]) / 2,
+            }
             items = tuple(
                 Item(kind, price, float(amounts[kind]), float(price * amounts[kind] / total["n"]))
                 for kind, price in self.costs.items()
             )
             effect = Impact(items, impact.saving(tally, settings.confidence), plan.anchors["policy"])
         return Details(residuals=_residuals(profile, plan, tally, least_weight(profile, settings)), impact=effect)
+
+    def overlay(self, profile: Profile, settings: Settings) -> Tolerance:
+        return Tolerance.of(profile["absolute"], least_weight(profile, settings))
 
     def weaknesses(self, group: Tally, rest: Tally, others: Sequence[Tally]) -> list[Weakness | None]:
         return [weakness.larger_errors(group, rest)]
@@ -144,7 +157,11 @@ class Regression(Task):
 
 def _worst_from(absolute: Distribution) -> float:
     """The least error among the worst hundredth of the cases, or the very largest when there are few."""
-    return float(absolute.values[min(np.searchsorted(absolute.values, absolute.quantile(1 - WORST_SHARE), "right"), len(absolute.values) - 1)])
+    return float(
+        absolute.values[
+            min(np.searchsorted(absolute.values, absolute.quantile(1 - WORST_SHARE), "right"), len(absolute.values) - 1)
+        ]
+    )
 
 
 def _shapes(cases: Cases, error: Array, plan: Plan) -> dict[str, Any]:
@@ -170,11 +187,7 @@ def _residuals(profile: Profile, plan: Plan, tally: Tally, least: float) -> Resi
     edges = np.linspace(low, high, 1 + (11 if profile["rows"] < 100 else 21 if profile["rows"] < 1000 else 41))
     errors = profile["error"]
     bars = errors.binned(edges[:-1]).weights[0]
-    shares = np.arange(1, 201) / 200
-    if least:
-        shares = np.arange(1, weight // least) * least / weight if weight < 200 * least else shares[:-1]
     half, most = at_most(profile["absolute"], np.array([0.5, 0.9]))[0]
-    within, within_shares = at_most(profile["absolute"], shares)
     thirds = ratio(totals["by_third"][:, 1], totals["by_third"][:, 0])
     worst_cases, worst_squares, rest_squares = totals["worst"]
     return Residuals(
@@ -183,13 +196,15 @@ def _residuals(profile: Profile, plan: Plan, tally: Tally, least: float) -> Resi
         bar_edges=edges,
         bar_shares=bars * (bars >= least) / weight,
         bars_beyond=float(errors.weights[0] @ (np.abs(errors.values) > high)),
-        within=within,
-        within_shares=within_shares,
+        tolerance=Tolerance.of(profile["absolute"], least),
+        variation=float(variation(total)),
         within_half=float(half),
         within_most=float(most),
         too_high=float(totals["by_sign"][0] / weight),
         too_low=float(totals["by_sign"][1] / weight),
-        spread_by_third=(float(thirds[0]), float(thirds[1])) if profile["rows"] >= 30 and np.isfinite(thirds).all() else None,
+        spread_by_third=(float(thirds[0]), float(thirds[1]))
+        if profile["rows"] >= 30 and np.isfinite(thirds).all()
+        else None,
         mean_actual=float(total["median"] + total["shifted"] / weight),
         median_actual=float(total["median"]),
         only_answer=float(profile["predicted"].values[0]) if len(profile["predicted"].values) == 1 else None,

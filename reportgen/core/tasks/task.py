@@ -11,6 +11,7 @@ from reportgen.core.cases import Cases, Output
 from reportgen.core.evaluation import Details, Weakness
 from reportgen.core.metrics import BY_TASK, Metric
 from reportgen.core.ranking import Influence
+from reportgen.core.residuals import Tolerance
 from reportgen.core.settings import Settings
 from reportgen.core.tally import Buckets, Tally
 from reportgen.core.thresholds import Curve
@@ -96,6 +97,14 @@ class Task(ABC):
     @abstractmethod
     def segment_metrics(self) -> tuple[str, ...]: ...
 
+    @property
+    @abstractmethod
+    def cost_kinds(self) -> dict[str, tuple[str, ...]]:
+        """What a user may put a price on, and the keys of `costs` that each sets."""
+
+    def accepts(self, costs: Mapping[str, float]) -> bool:
+        return any(costs.values())
+
     @abstractmethod
     def primaries(self, tally: Tally) -> tuple[str, ...]:
         """The metrics on which a verdict may rest, best first."""
@@ -128,7 +137,7 @@ class Task(ABC):
     @abstractmethod
     def details(self, profile: Profile, plan: Plan, tally: Tally, settings: Settings) -> Details: ...
 
-    def overlay(self, profile: Profile, settings: Settings) -> Curve | None:
+    def overlay(self, profile: Profile, settings: Settings) -> Curve | Tolerance | None:
         """A curve to draw over another model's."""
         return None
 

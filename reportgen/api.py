@@ -1,0 +1,73 @@
+"""The Python entry point."""
+
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from typing import Any, Literal
+
+from reportgen import config as configuration
+from reportgen import pipeline
+from reportgen.load.arguments import with_arrays
+from reportgen.report import Report
+
+Path = str | PathLike[str]
+
+
+def evaluate(
+    source: Any = None,
+    *,
+    truth: Any = None,
+    pred: Any = None,
+    score: Any = None,
+    id: Any = None,
+    weight: Any = None,
+    weight_kind: Literal["sampling", "count"] | None = None,
+    cluster: Any = None,
+    task: Literal["regression", "binary", "multiclass"] | None = None,
+    positive: Any = None,
+    threshold: float | None = None,
+    flag_top: float | None = None,
+    classes: Any = None,
+    score_kind: Literal["probability", "logit", "confidence", "rank"] | None = None,
+    truth_file: Path | None = None,
+    no_header: bool | None = None,
+    sep: str | None = None,
+    decimal: Literal["point", "comma"] | None = None,
+    date_order: Literal["dmy", "mdy"] | None = None,
+    encoding: str | None = None,
+    sheet: str | int | None = None,
+    primary: str | None = None,
+    confidence: float | None = None,
+    seed: int | None = None,
+    by: Any = None,
+    cost: Mapping[Any, float] | Sequence[str] | None = None,
+    against: Path | Sequence[Path] | None = None,
+    first_run_ok: bool | None = None,
+    baseline: Any = None,
+    model_column: Any = None,
+    model: str | None = None,
+    history: Path | None = None,
+    gate: str | Sequence[str] | None = None,
+    fail_on: str | Sequence[str] | None = None,
+    config: Path | None = None,
+    title: str | None = None,
+    note: str | None = None,
+    meta: Mapping[str, Any] | Sequence[str] | None = None,
+    unit: str | None = None,
+    currency: str | None = None,
+    paper: Literal["a4", "letter"] | None = None,
+    templates: Path | None = None,
+    redact: bool | None = None,
+) -> Report:
+    """Evaluate predictions. Nothing is drawn or written until the report is saved or shown.
+
+    `source` is a path, a data frame (pandas, Polars, Arrow or Spark) or a mapping of names to arrays. Keywords are
+    the command's flags. Those that name columns also take arrays, which pair by position:
+
+        evaluate("predictions.csv", by=["region"], cost={"fp": 5, "fn": 200})
+        evaluate(truth=y, pred=model.predict(X), score=model.predict_proba(X), classes=model.classes_)
+
+    Raises a subclass of `ReportgenError` on bad input.
+    """
+    given = {name: value for name, value in locals().items() if value is not None and name != "source"}
+    source, named = with_arrays(source, given)
+    return Report(*pipeline.run(source, configuration.resolve(named)))

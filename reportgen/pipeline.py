@@ -1,0 +1,144 @@
+"""The one way through the stages: load, measure, assess, compare, and check the gates."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from reportgen import plan
+from reportgen.about import About, now, timestamp
+from reportgen.core import comparison
+from reportgen.core.assess import assess
+from reportgen.core.cases import InMemory, Source
+from reportgen.core.evaluation import Comparison, Evaluation, Finding, Run, Segmentation
+from reportgen.core.findings import findings
+from reportgen.core.gates import gates
+from reportgen.core.passes import Measurements, measure
+from reportgen.core.settings import Settings
+from reportgen.core.tasks import Task
+from reportgen.errors import InputError
+from reportgen.load import earlier
+from reportgen.load.choices import choices
+from reportgen.load.dataset import Dataset, load
+from reportgen.load.formats.files import sha256
+from reportgen.load.pairing import Paired, pair
+from reportgen.load.table import Progress
+from reportgen.options import Options
+
+
+@dataclass(frozen=True)
+class _Other:
+    """Another model's predictions, and how they line up with ours."""
+
+    dataset: Dataset
+    origin: comparison.Origin
+    task: Task
+    paired: Paired | None
+
+    def shares_all_cases(self, ours: Task) -> bool:
+        return self.paired is not None and not self.paired.overlap.only_here and self.paired.classes == ours.classes
+
+
+def _other(ours: Dataset, theirs: Dataset, origin: comparison.Origin, options: Options) -> _Other:
+    meaning = theirs.reading.meaning
+    return _Other(theirs, origin, plan.task_for(meaning, meaning.models[0], options), pair(ours, theirs))
+
+
+def _run_of(e: Evaluation, name: str, created: str) -> Run:
+    return Run(name, created, e.task, e.rows, e.metrics, e.confidence, e.fingerprint, e.positive, e.costs)
+
+
+def _with_outputs(source: Source, others: Sequence[_Other]) -> Source:
+    if not (others and isinstance(source, InMemory)):
+        return source
+    added = tuple(other.paired.cases.outputs[1] for other in others if other.paired)
+    return InMemory(replace(source.cases, outputs=source.cases.outputs + added))
+
+
+def _compare(
+    other: _Other,
+    e: Evaluation,
+    measured: Measurements,
+    index: int | None,
+    cuts: Sequence[Segmentation],
+    settings: Settings,
+) -> Comparison:
+    """`index` is the other model's place in `measured`, if it was measured with ours."""
+    ours, name = measured.of(0).task, other.dataset.name
+    if other.paired is None:
+        alone = replace(settings, primary=None)
+        theirs = assess(measure(other.dataset.source, [replace(other.task, detailed=True)], alone), (), alone)
+        return comparison.unpaired(e, ours, _run_of(theirs, name, ""), other.origin)
+    if index is None:
+        # The threshold stays the one that all the cases gave.
+        tasks = [replace(ours, flag_top=None, detailed=False), other.task]
+        tasks = [replace(task, classes=other.paired.classes) for task in tasks]
+        measured, index = measure(InMemory(other.paired.cases), tasks, settings), 1
+    found = comparison.paired(measured, index, name, other.origin, e.primary, cuts, settings)
+    overlap = other.paired.overlap
+    return replace(
+        found, overlap=overlap, data_changed=bool(overlap.only_here or overlap.only_there or overlap.relabelled)
+    )
+
+
+def _evaluate(dataset: Dataset, against: Sequence[Dataset | Run], options: Options, settings: Settings) -> Evaluation:
+    meaning = dataset.reading.meaning
+    tasks = [plan.task_for(meaning, model, options, detailed=not index) for index, model in enumerate(meaning.models)]
+    plan.check_fit(tasks[0], options, dataset.name)
+    others = [_other(dataset, theirs, "file", options) for theirs in against if isinstance(theirs, Dataset)]
+    others += [_other(dataset, theirs, "rival", options) for theirs in dataset.rivals]
+    alongside = [other for other in others if other.shares_all_cases(tasks[0])]
+    all_tasks = [*tasks, *(replace(other.task, classes=tasks[0].classes) for other in alongside)]
+    measured = measure(_with_outputs(dataset.source, alongside), all_tasks, settings)
+
+    cuts = tuple(cut.segmentation for cut in dataset.reading.cuts)
+    e = assess(measured, cuts, settings, (len(tasks) - 1, options.baseline) if options.baseline else None)
+    places = {id(other): len(tasks) + index for index, other in enumerate(alongside)}
+    comparisons = [_compare(other, e, measured, places.get(id(other)), cuts, settings) for other in others]
+    comparisons += [comparison.unpaired(e, tasks[0], run, "report") for run in against if isinstance(run, Run)]
+    comparisons += [
+        comparison.paired(measured, index, meaning.models[index].name, "rival", e.primary, cuts, settings)
+        for index in range(1, len(tasks) - bool(options.baseline))
+    ]
+    return replace(e, comparisons=tuple(comparisons))
+
+
+def _about(dataset: Dataset, e: Evaluation, options: Options, created: datetime) -> About:
+    models = dataset.reading.meaning.models
+    given = [options.truth_file, options.config, *options.against]
+    return About(
+        name=dataset.name,
+        sha256=sha256(dataset.files) if dataset.files else None,
+        place=dataset.place,
+        created=created,
+        options=options,
+        choices=choices(dataset, options, e.threshold),
+        notes=[(note.code, note.facts) for note in dataset.notes],
+        dropped=dict(dataset.dropped),
+        model=dataset.model or (models[0].name if len(models) - bool(options.baseline) > 1 else None),
+        suggested_by=dataset.suggested_by,
+        inputs=[file.resolve() for file in (*dataset.files, *given) if isinstance(file, Path)],
+    )
+
+
+def run(source: Any, options: Options, progress: Progress = lambda share: None) -> tuple[Evaluation, About]:
+    rules, created = plan.rules(options), now()
+    absent = [path for path in options.against if not path.exists()]
+    if absent and not options.first_run_ok:
+        raise InputError(
+            f"There is no file {absent[0]} to compare against.", "Correct `against`, or set `first_run_ok`."
+        )
+    dataset = load(source, options, progress)
+    against = earlier.load_all([path for path in options.against if path not in absent], dataset, options, progress)
+    e = _evaluate(dataset, against, options, plan.settings(options, rules))
+    about = _about(dataset, e, options, created)
+
+    of_data = dataset.findings(e.rows)
+    of_data += [Finding("first-run", "note", {"files": [path.name for path in absent]})] if absent else []
+    e = replace(e, findings=findings(e, of_data))
+    e = replace(e, gates=gates(rules, options.fail_on, e, dataset.dropped.total(), first_run=bool(absent)))
+    if options.history:
+        this_run = _run_of(e, about.title or about.name, timestamp(created))
+        e = replace(e, history=comparison.with_history(earlier.history(options.history, this_run), this_run))
+    return e, about

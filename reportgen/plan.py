@@ -1,0 +1,100 @@
+"""From options to what the core is asked to do: its tasks, its settings and its gates."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from reportgen.core.metrics import ALL
+from reportgen.core.rules import COUNTS, FINDING_CODES, Rule
+from reportgen.core.settings import Settings
+from reportgen.core.tasks import TASKS, Task
+from reportgen.errors import InputError, UsageError, did_you_mean, listed, quoted
+from reportgen.load.models import Meaning, Model
+from reportgen.options import Options
+
+DEFAULT_THRESHOLDS = {"probability": 0.5, "logit": 0.0}
+
+
+def _unknown_metric(key: str, option: str) -> UsageError:
+    problem = f"There is no metric {quoted(key)}.{did_you_mean(key, [*ALL, *COUNTS])}"
+    return UsageError(problem, f"Correct `{option}`. The command reportgen --explain lists the metrics.")
+
+
+def rules(options: Options) -> list[Rule]:
+    """Also checks the other options that name metrics or findings, before any work is done."""
+    parsed = []
+    for text in options.gate:
+        if (rule := Rule.parse(text)) is None:
+            remedy = "Give `gate` a rule such as 'recall>=0.8', 'rmse.high<=12' or 'recall[region=*]>=0.7', in quotes."
+            raise UsageError(f"{quoted(text)} is not a rule.", remedy)
+        if rule.key not in ALL and rule.key not in COUNTS:
+            raise _unknown_metric(rule.key, "gate")
+        parsed.append(rule)
+    for code in options.fail_on:
+        if code not in FINDING_CODES:
+            problem = f"There is no finding {quoted(code)}.{did_you_mean(code, FINDING_CODES)}"
+            raise UsageError(problem, f"Give `fail_on` one of: {', '.join(FINDING_CODES)}.")
+    if options.primary and options.primary not in ALL:
+        raise _unknown_metric(options.primary, "primary")
+    if options.primary and not ALL[options.primary].can_be_primary:
+        raise UsageError(
+            f"{options.primary} cannot say whether a model beats its baseline.", "Choose another `primary`."
+        )
+    if options.weight_kind == "count" and not options.weight:
+        raise UsageError("There are no weights to count.", "Name their column with `weight`.")
+    return list({rule.text: rule for rule in parsed}.values())
+
+
+def settings(options: Options, gates: list[Rule]) -> Settings:
+    wanted = tuple(rule.key for rule in gates if rule.column)
+    return Settings(
+        options.confidence, options.seed, options.weight_kind == "count", options.primary, options.redact, wanted
+    )
+
+
+def _costs(task: Task, meaning: Meaning, given: Mapping[str, float]) -> dict[str, float]:
+    costs: dict[str, float] = {}
+    kinds = task.cost_kinds
+    for kind, amount in sorted(given.items(), key=lambda item: item[0].lower() != "error"):
+        label = meaning.labels and meaning.labels.find(kind.removeprefix("class:"))
+        if not (keys := kinds.get(kind.lower()) or kinds.get(f"class:{label}")):
+            known = [name.removeprefix("class:") for name in kinds]
+            problem = f"A {task.name} task has no cost {quoted(kind)}.{did_you_mean(kind, known)}"
+            raise UsageError(problem, f"Give `cost` for any of: {listed(known, 12).replace('`', '')}.")
+        costs |= dict.fromkeys(keys, amount)
+    if costs and not task.accepts(costs):
+        raise UsageError("With these costs no mistake costs anything.", "Give `cost` a positive amount for a mistake.")
+    return costs
+
+
+def task_for(meaning: Meaning, model: Model, options: Options, detailed: bool = False) -> Task:
+    binary = meaning.task == "binary"
+    kind = model.scores.kind_for(binary) if model.scores else None
+    task = TASKS[meaning.task](
+        meaning.labels.classes if meaning.labels else (), bool(model.pred), kind, detailed=detailed
+    )
+    if binary and kind:
+        told = options.threshold is not None or options.flag_top is not None
+        threshold = options.threshold if told or model.pred else DEFAULT_THRESHOLDS.get(kind)
+        task = replace(task, threshold=threshold, flag_top=options.flag_top)
+    return replace(task, costs=_costs(task, meaning, options.cost))
+
+
+def check_fit(task: Task, options: Options, file: str) -> None:
+    """Options that the model under review cannot honour are an error, not ignored."""
+    if (options.threshold, options.flag_top) != (task.threshold, task.flag_top) and (
+        options.threshold,
+        options.flag_top,
+    ) != (None, None):
+        problem = f"A threshold needs two classes and a score, and {file} does not have both."
+        raise InputError(problem, "Name a `score`, or leave out `threshold` and `flag_top`.")
+    if task.kind == "probability" and not 0 <= (task.threshold or 0) <= 1:
+        raise InputError(
+            f"The scores are probabilities, so a threshold of {task.threshold:g} means nothing.",
+            "Give a `threshold` from 0 to 1.",
+        )
+    if options.cost and "cost" not in task.metrics:
+        problem = f"Costs need decisions, and the scores in {file} only rank the cases."
+        raise InputError(problem, "Say which are flagged with `threshold` or `flag_top`.", flag_top=0.1)
+    if options.primary and options.primary not in task.metrics:
+        usable = ", ".join(key for key, metric in task.metrics.items() if metric.can_be_primary)
+        raise InputError(f"{options.primary} cannot be computed from {file}.", f"Give `primary` one of: {usable}.")

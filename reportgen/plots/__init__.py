@@ -1,0 +1,34 @@
+"""Charts of an evaluation, as SVG. They hold no text of the user's: names belong in the page, where any script is safe."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from reportgen.core.evaluation import Evaluation
+from reportgen.plots import errors, scores, trends
+from reportgen.plots.canvas import svg
+
+CHARTS: dict[str, Callable[..., None]] = {
+    "against_actual": errors.against_actual,
+    "against_predicted": errors.against_predicted,
+    "error_bars": errors.error_bars,
+    "within": errors.within,
+    "within_compared": errors.within_compared,
+    "scores": scores.histogram,
+    "confidence": scores.histogram,
+    "roc": scores.roc,
+    "roc_compared": scores.roc_compared,
+    "precision_recall": scores.precision_recall,
+    "precision_recall_compared": scores.precision_recall_compared,
+    "calibration": scores.calibration,
+    "thresholds": scores.thresholds,
+    "cost": scores.cost,
+    "decision_curve": scores.decision_curve,
+    "automation": scores.automation,
+    "periods": trends.periods,
+    "levels": trends.levels,
+    "history": trends.history,
+}
+
+
+def draw(kind: str, evaluation: Evaluation, labels: Mapping[str, Any], *subject: str) -> bytes:
+    return svg(lambda axes: CHARTS[kind](axes, evaluation, *subject), labels)

@@ -1,0 +1,48 @@
+"""What the HTML page needs besides sentences: its charts, its data and its one script."""
+
+import base64
+import hashlib
+import json
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from markupsafe import Markup
+
+from reportgen.core.evaluation import Evaluation
+from reportgen.render.templates import Templates
+
+LARGEST_EMBEDDED = 100_000
+# The largest of these make way first. None is needed to compare with the report later.
+DISPENSABLE = ("confusion", "per_class", "segments", "classes", "choices", "notes", "comparisons", "history")
+
+
+def chart_drawer(evaluation: Evaluation, templates: Templates) -> Callable[..., str]:
+    @cache
+    def chart(kind: str, *subject: str) -> str:
+        from reportgen.plots import draw
+
+        svg = draw(kind, evaluation, templates.words("charts")[kind], *subject)
+        return "data:image/svg+xml;base64," + base64.b64encode(svg).decode()
+
+    return chart
+
+
+def _compact(value: Any) -> str:
+    # No "<" is left to end the script element or to open a comment in it.
+    return json.dumps(value, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
+
+
+def embedded(document: dict[str, Any]) -> Markup:
+    sizes = {key: len(_compact(value)) for key, value in document.items()}
+    for key in sorted(sizes.keys() & DISPENSABLE, key=lambda key: -sizes[key]):
+        if sum(sizes.values()) > LARGEST_EMBEDDED:
+            del document[key], sizes[key]
+            document.setdefault("left_out", []).append(key)
+    return Markup(_compact(document))
+
+
+def extras(document: dict[str, Any], templates: Templates) -> dict[str, Any]:
+    script = templates.source("slider.js")
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    return {"data": embedded(document), "script": Markup(script), "script_hash": f"sha256-{digest}"}

@@ -1,0 +1,86 @@
+"""Write the sample files. Needs scikit-learn: python samples/make_samples.py [FOLDER]"""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn import datasets
+from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.model_selection import KFold, cross_val_predict
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+SEED = 7
+FOLDS = KFold(5, shuffle=True, random_state=SEED)
+
+
+def logistic(strength: float = 1.0) -> object:
+    return make_pipeline(StandardScaler(), LogisticRegression(C=strength, max_iter=2000))
+
+
+def breast_cancer() -> pd.DataFrame:
+    data = datasets.load_breast_cancer()
+    truth = data.target_names[data.target]
+    malignant = cross_val_predict(logistic(), data.data, truth, cv=FOLDS, method="predict_proba")[:, 1]
+    predicted = np.where(malignant >= 0.5, "malignant", "benign")
+    return pd.DataFrame({"actual": truth, "predicted": predicted, "prob_malignant": malignant.round(6)})
+
+
+def diabetes() -> pd.DataFrame:
+    data = datasets.load_diabetes(scaled=False, as_frame=True)
+    predicted = cross_val_predict(make_pipeline(StandardScaler(), Ridge()), data.data, data.target, cv=FOLDS)
+    progression = {"progression": data.target.astype(int), "predicted_progression": predicted.round(2)}
+    return pd.DataFrame({"id": data.data.index + 1, "age": data.data.age.astype(int), **progression})
+
+
+def digits() -> pd.DataFrame:
+    data = datasets.load_digits()
+    chances = cross_val_predict(logistic(0.1), data.data, data.target, cv=FOLDS, method="predict_proba")
+    per_class = {f"prob_{digit}": chances[:, digit].round(6) for digit in range(10)}
+    return pd.DataFrame({"actual": data.target, "predicted": chances.argmax(axis=1), **per_class})
+
+
+def customers(random: np.random.Generator, count: int) -> tuple[pd.DataFrame, np.ndarray]:
+    """Simulated. In the west, customers mostly leave for a reason that no column records."""
+    region = random.choice(["north", "south", "east", "west"], count, p=[0.3, 0.27, 0.23, 0.2])
+    plan = random.choice(["basic", "plus", "premium"], count, p=[0.5, 0.32, 0.18])
+    signs = random.normal(size=(count, 4))
+    recorded = signs @ [2.3, 1.7, 1.2, 1.1]
+    risk = np.where(region == "west", 0.5 * recorded + random.normal(0, 2.8, count), recorded)
+    leaves = random.random(count) < 1 / (1 + np.exp(4.45 - risk))
+    return pd.DataFrame(signs).add_prefix("sign_").assign(region=region, plan=plan), leaves
+
+
+def churn() -> dict[str, pd.DataFrame]:
+    random = np.random.default_rng(SEED)
+    (train, left), (test, leaves) = customers(random, 20_000), customers(random, 3000)
+    models = {
+        "churn": (HistGradientBoostingClassifier(max_depth=3, random_state=SEED), 4),
+        "churn-previous": (LogisticRegression(), 3),
+    }
+    files = {}
+    for name, (model, signs) in models.items():
+        chance = model.fit(train.iloc[:, :signs], left).predict_proba(test.iloc[:, :signs])[:, 1].round(4)
+        files[name] = test[["region", "plan"]].assign(
+            actual=np.where(leaves, "churn", "stay"),
+            predicted=np.where(chance >= 0.5, "churn", "stay"),
+            prob_churn=chance,
+        )
+        files[name].insert(0, "customer_id", [f"C{number:04}" for number in range(1, len(test) + 1)])
+    return files
+
+
+def main(folder: Path) -> None:
+    for name, frame in {
+        "breast-cancer": breast_cancer(),
+        "diabetes": diabetes(),
+        "digits": digits(),
+        **churn(),
+    }.items():
+        frame.to_csv(folder / f"{name}.csv", index=False, lineterminator="\n")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parent)
