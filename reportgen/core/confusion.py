@@ -97,7 +97,7 @@ def confusion(cells: Distribution, classes: Sequence[str], results: Sequence[Cla
         return matrix[:-1]
 
     showable = np.isin(actual, [index_of[result.label] for result in results])
-    wrong = np.flatnonzero((actual != predicted) & showable)
+    wrong = np.flatnonzero((actual != predicted) & showable & (weights > 0))
     sizes = np.bincount(actual, weights, count)
     mixups = tuple(
         Mixup(classes[actual[i]], classes[predicted[i]], float(weights[i]), float(weights[i] / sizes[actual[i]]))

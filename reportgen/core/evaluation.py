@@ -137,6 +137,7 @@ class GateResult:
     metric: str | None = None
     value: float | None = None
     limit: float | None = None
+    end: str | None = None
     of_change: bool = False
     close_call: bool = False
     where: str | None = None

@@ -83,7 +83,7 @@ def _few_cases(e: Evaluation) -> Iterator[Finding]:
     key = max(keys, key=lambda key: _shortfall(e, key)[0])
     times, margin = _shortfall(e, key)
     units = _units(e)
-    if times > 1 and (units < 100_000 or "mae" not in e.metrics):
+    if times > 1 and (units < 10 * FEW_ROWS or not e.metrics[key].optimistic):
         more = max(units * (times**2 - 1), FEW_ROWS - units, 1)
         scale = 10 ** max(math.floor(math.log10(more)) - 1, 0)
         facts = {"metric": key, "units": units, "margin": margin, "more": math.ceil(more / scale) * scale}

@@ -14,7 +14,7 @@ from reportgen.core.tally import Tally
 Formula = Callable[[Sums], Any]
 
 # With fewer degrees of freedom than this, a handful of cases decide the spread, and the next test set may hold worse.
-FEW_DEGREES = 15
+FEW_DEGREES = 10
 # How many events' worth of trust the textbook variance gets against the measured one.
 PRIOR_EVENTS = 4
 
@@ -189,7 +189,8 @@ class Loss(Method):
         spread = Spread.of(loss, self.to_loss(evidence.formula(evidence.tally.left_out)))
         if not (spread.variance and loss > 0):
             return None
-        z = critical(evidence.confidence, spread.buckets - 1)
+        # Heavy tails make the variance itself unsure. The factor and the floor were chosen by simulation.
+        z = critical(evidence.confidence, min(spread.buckets - 1, max(2 * spread.degrees, 5)))
         error = math.sqrt(spread.variance)
         leaning = _score_range(loss, spread.variance, spread.step, z)
         reach = min(z * error / loss, 10)

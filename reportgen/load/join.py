@@ -89,7 +89,7 @@ class Joined(Table):
             if self.keys or options.no_header
             else {n: t for n, t in shared.items() if t != truth and _is_unique(ours, n)}
         )
-        self.head = Rows(dict(ours.head) | self._renamed(theirs.head), ours.head.lines)
+        self.head = Rows({**ours.head, **self._renamed(theirs.head)}, ours.head.lines)
         self.notes = [*ours.notes, *theirs.notes, Note("joined", {"file": theirs.name, "by": list(self.keys)})]
         self.unpredicted = 0
 

@@ -55,7 +55,7 @@ MARK: dict[str, Any] = {
     "clip_on": False,
     "zorder": 5,
 }
-SIZE = (3.5, 2.35)
+SIZE = (3.5, 2.2)
 
 _STYLE = {
     "svg.hashsalt": "reportgen",
@@ -113,11 +113,11 @@ def svg(draw: Callable[[Axes], None], labels: Mapping[str, Any]) -> bytes:
     defaults = {key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"}
     with matplotlib.rc_context({**defaults, **_STYLE}):  # type: ignore[arg-type]
         figure = Figure(figsize=SIZE)
-        axes = figure.add_axes((0.165, 0.165, 0.8, 0.79))
+        axes = figure.add_axes((0.165, 0.17, 0.785, 0.785))
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
         # Fixed places for the labels save measuring every tick.
-        axes.xaxis.set_label_coords(0.5, -0.12)
+        axes.xaxis.set_label_coords(0.5, -0.13)
         axes.yaxis.set_label_coords(-0.155, 0.5)
         axes.set(xlabel=labels.get("x", ""), ylabel=labels.get("y", ""))
         axes.set_title("", y=1)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 MINUS = "−"
 NO_BREAK = "\u00a0"
+LARGE = ((12, "trillion"), (9, "billion"), (6, "million"))
 
 
 def _decimals_for(size: float, digits: int) -> int:
@@ -12,15 +13,16 @@ def _decimals_for(size: float, digits: int) -> int:
 
 
 def _fixed(value: float, decimals: int) -> str:
-    rounded = round(value, decimals)
-    if rounded and not 1e-4 <= abs(rounded) < 1e15:
+    rounded = round(value, decimals) + 0.0
+    if not rounded:
+        return f"{0:.{decimals}f}" if 0 < decimals < 5 else "0"
+    if not 1e-6 <= abs(rounded) < 1e15:
         mantissa, exponent = f"{value:.{min(max(decimals - _decimals_for(value, 1), 0), 8)}e}".split("e")
         return f"{mantissa}e{int(exponent)}".replace("-", MINUS)
-    return (
-        (f"{rounded:,.{max(decimals, 0)}f}" if rounded or 0 < decimals < 5 else "0")
-        .replace("-0", "-0" if rounded else "0")
-        .replace("-", MINUS)
-    )
+    for power, word in LARGE:
+        if abs(rounded) >= 10**power and decimals <= -3:
+            return _fixed(rounded / 10**power, max(decimals + power, 0)) + NO_BREAK + word
+    return f"{rounded:,.{max(decimals, 0)}f}".replace("-", MINUS)
 
 
 def _short_of(limits: tuple[float, ...], value: float, decimals: int) -> int:
@@ -53,7 +55,7 @@ def number(value: float, margin: float | None = None) -> str:
             ),
         )
     shown = _fixed(value, max(_decimals_for(value, 3), 0) if abs(value) < 1e6 else _decimals_for(value, 4))
-    return shown.rstrip("0").rstrip(".") if "." in shown and "e" not in shown else shown
+    return shown.rstrip("0").rstrip(".") if "." in shown and "e" not in shown and NO_BREAK not in shown else shown
 
 
 def exact(value: float, digits: int = 10) -> str:
@@ -91,13 +93,14 @@ class Units:
         return _with_unit(number(value, margin), self.unit)
 
     def money(self, value: float, margin: float | None = None) -> str:
-        shown = number(value, margin)
-        # Money has whole units or cents, never tenths.
-        return _with_unit(shown + "0" * (shown[-2:-1] == "." and bool(self.currency)), self.currency)
+        return self._in_currency(value, number(value, margin))
 
     def price(self, value: float) -> str:
-        shown = exact(value)
-        return _with_unit(shown + "0" * (shown[-2:-1] == "." and bool(self.currency)), self.currency)
+        return self._in_currency(value, exact(value))
+
+    def _in_currency(self, value: float, shown: str) -> str:
+        # Money has whole units or cents, never tenths.
+        return _with_unit(_fixed(value, 2) if shown[-2:-1] == "." else shown, self.currency)
 
     def of_kind(self, kind: str, value: float, margin: float | None) -> str:
         if kind == "share":

@@ -38,7 +38,6 @@ class Templates:
             loader=jinja2.ChoiceLoader([built_in, jinja2.FileSystemLoader(self.folders[::-1], "utf-8-sig")]),
             autoescape=lambda name: not (name or "").endswith((".txt.j2", ".md.j2")),
             undefined=jinja2.StrictUndefined,
-            trim_blocks=True,
             lstrip_blocks=True,
             keep_trailing_newline=True,
             auto_reload=False,
@@ -56,6 +55,8 @@ class Templates:
             "data_uri": self.data_uri,
             "frac": text.fraction,
         }
+        # In plain text a line that holds only a tag must vanish. In HTML its end is a space between two sentences.
+        self._for_text = self.environment.overlay(trim_blocks=True)
         self._words: dict[str, dict[str, Any]] = {}
         self._compiled: dict[str, jinja2.Template] = {}
 
@@ -68,7 +69,8 @@ class Templates:
 
     def render(self, name: str, **context: Any) -> str:
         with self._located():
-            return printable(self.environment.get_template(name).render(context))
+            environment = self.environment if name.endswith(".html.j2") else self._for_text
+            return printable(environment.get_template(name).render(context))
 
     def source(self, name: str) -> str:
         assert self.environment.loader
@@ -114,8 +116,7 @@ class Templates:
             return Markup(" ".join(source.split()))
         with self._located(book, source):
             if source not in self._compiled:
-                # Each line break is a space, so that sentences can be laid out freely.
-                self._compiled[source] = self.environment.from_string(source.replace("\n", " \n"))
+                self._compiled[source] = self.environment.from_string(source)
             said = " ".join(self._compiled[source].render(facts).split())
         return Markup(re.sub(r" (?=[.,;:](?: |$))", "", printable(said)))
 

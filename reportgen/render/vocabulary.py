@@ -106,6 +106,13 @@ class Speaker:
         estimate = self.e.metrics[key]
         return self.templates.say("metrics", key, part, m=estimate, v=self.value(key))
 
+    def called(self, key: str) -> Markup:
+        """A metric's name in the middle of a sentence."""
+        if self.templates.has_words("metrics", key, "called"):
+            return self.metric_words(key, "called")
+        title = self.metric_words(key, "name")
+        return title[:1].lower() + title[1:] if title[1:2].islower() else title
+
     def baseline_words(self, key: str) -> Markup:
         return self.templates.say("phrases", "baseline", self.e.metrics[key].baseline_rule, key=key)
 

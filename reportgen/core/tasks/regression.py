@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from reportgen.core import impact, weakness
-from reportgen.core.arrays import Array, Sums, ratio
+from reportgen.core.arrays import Array, Sums, from_top, ratio
 from reportgen.core.cases import Cases, Output
 from reportgen.core.distribution import Distribution
 from reportgen.core.evaluation import Details, Weakness
@@ -156,12 +156,11 @@ class Regression(Task):
 
 
 def _worst_from(absolute: Distribution) -> float:
-    """The least error among the worst hundredth of the cases, or the very largest when there are few."""
-    return float(
-        absolute.values[
-            min(np.searchsorted(absolute.values, absolute.quantile(1 - WORST_SHARE), "right"), len(absolute.values) - 1)
-        ]
-    )
+    """The least of the few errors that make up nearly all the squared error in the worst hundredth of the cases."""
+    first = np.searchsorted(absolute.values[:-1], absolute.quantile(1 - WORST_SHARE), "right")
+    errors = absolute.values[first:]
+    squares = from_top(absolute.weights[0, first:] * errors**2)
+    return float(errors[squares >= 0.9 * squares[0]][-1])
 
 
 def _shapes(cases: Cases, error: Array, plan: Plan) -> dict[str, Any]:

@@ -1,0 +1,66 @@
+"""How often does each 95% range hold the truth? In full: python -m tests.studies.coverage [RUNS] [--cells]"""
+
+import sys
+from collections import defaultdict
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from reportgen.core.cases import InMemory
+from reportgen.core.passes import measure
+from reportgen.core.settings import Settings
+from tests import oracle
+from tests.studies.scenarios import SCENARIOS
+
+
+class Cell(NamedTuple):
+    scenario: object
+    key: str
+    held: float
+    held_or_warned: float
+    width: float
+    """The mean width, over that of the middle 95% of the estimates."""
+
+
+def true_values(scenario, rows):
+    cases = scenario.draw(np.random.default_rng(0), rows)
+    output = cases.outputs[0]
+    cost = oracle.cost(scenario.task, cases.truth, output.pred, scenario.costs)
+    return oracle.of_task(scenario.task, cases.truth, output.pred, output.score) | {"cost": cost}
+
+
+def study(scenario, runs, truth_rows=600_000):
+    truths, task, random = true_values(scenario, truth_rows), scenario.core_task(), np.random.default_rng(1)
+    found = defaultdict(list)
+    for _ in range(runs):
+        tally = measure(InMemory(scenario.draw(random)), [task], Settings()).of(0).tally
+        for key, metric in task.metrics.items():
+            if (m := metric.estimate(tally, 0.95)).low is not None:
+                found[key].append((m.value, m.low, m.high, m.optimistic))
+    cells = []
+    for key, rows in found.items():
+        value, low, high, warned = np.array(rows).T
+        held = (low <= truths[key]) & (truths[key] <= high)
+        spread = np.ptp(np.quantile(value, [0.025, 0.975])) or np.nan
+        cells.append(Cell(scenario, key, held.mean(), (held | (warned > 0)).mean(), (high - low).mean() / spread))
+    return cells
+
+
+def main(runs):
+    with ProcessPoolExecutor() as pool:
+        cells = [cell for part in pool.map(partial(study, runs=runs), SCENARIOS) for cell in part]
+    print("| Task | Metric | Mean | Lowest | Lowest, with warnings | Width |\n|---|---|--:|--:|--:|--:|")
+    for task, key in dict.fromkeys((cell.scenario.task, cell.key) for cell in cells):
+        own = [cell for cell in cells if (cell.scenario.task, cell.key) == (task, key)]
+        held, warned = [cell.held for cell in own], min(cell.held_or_warned for cell in own)
+        width = max(cell.width for cell in own if cell.scenario.rows == 2000)
+        print(f"| {task} | `{key}` | {np.mean(held):.1%} | {min(held):.1%} | {warned:.1%} | {width:.2f} |")
+    for cell in cells if "--cells" in sys.argv else ():
+        if not 0.9 <= cell.held <= 0.99:
+            print(f"{cell.scenario}: {cell.key} held {cell.held:.1%}, or warned {cell.held_or_warned:.1%}")
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 1000)

@@ -1,0 +1,90 @@
+"""How often do the checks cry wolf, and how often do they see one? In full: python -m tests.studies.decisions [RUNS]"""
+
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+
+import numpy as np
+from scipy.special import expit
+
+import reportgen
+
+
+def _predictions(task, random, rows):
+    """The truth, and a way to draw equally good models of it."""
+    signal = random.normal(size=rows)
+    if task == "regression":
+        return 10 + 3 * signal, lambda: {"pred": 10 + 3 * signal + random.standard_t(6, rows)}
+    if task == "multiclass":
+        truth = random.integers(4, size=rows)
+        return truth, lambda: {"pred": np.where(random.random(rows) < 0.7, truth, random.integers(4, size=rows))}
+    truth = random.random(rows) < expit(2 * signal - 1)
+    return truth, lambda: {"score": expit(2 * signal - 1 + random.normal(size=rows))}
+
+
+def _codes(**arguments):
+    return {finding["code"] for finding in reportgen.evaluate(**arguments).to_dict()["findings"]}
+
+
+def noise_groups_flagged(task, random):
+    truth, model = _predictions(task, random, 5000)
+    return "weak-segment" in _codes(truth=truth, **model(), by={"site_id": random.integers(50, size=5000)}, task=task)
+
+
+def weak_group_found(random):
+    truth, group = random.random(5000) < 0.5, random.integers(10, size=5000)
+    wrong = random.random(5000) < np.where(group == 0, 0.2, 0.1)
+    return reportgen.evaluate(truth=truth, pred=truth ^ wrong, by=group).to_dict()["segments"][0]["weak"]
+
+
+def commoner_positives_flagged(random):
+    group = random.integers(5, size=5000)
+    truth = random.random(5000) < np.where(group == 0, 0.5, 0.1)
+    score = expit(2 * (2 * truth - 1 + random.normal(size=5000)) + np.where(group == 0, 0, np.log(1 / 9)))
+    return "weak-segment" in _codes(truth=truth, score=score, by=group)
+
+
+def larger_values_flagged(random):
+    group = random.integers(5, size=5000)
+    truth = random.lognormal(0, 0.3, 5000) * np.where(group == 0, 20, 1)
+    return "weak-segment" in _codes(truth=truth, pred=truth * random.normal(1, 0.1, 5000), by=group)
+
+
+def equal_models_differ(task, rows, random):
+    truth, model = _predictions(task, random, rows)
+    ((option, ours),), (theirs,) = model().items(), model().values()
+    report = reportgen.evaluate(truth=truth, **{option: {"ours": ours, "theirs": theirs}}, task=task)
+    return report.to_dict()["comparisons"][0]["verdict"] != "unclear"
+
+
+def calibrated_model_flagged(random):
+    score = expit(random.normal(-1, 1.5, 500))
+    return "miscalibrated" in _codes(truth=random.random(500) < score, score=score)
+
+
+TASKS = ("binary", "multiclass", "regression")
+FALSE_ALARMS = {
+    **{f"A weak group among 50 alike, {task}": partial(noise_groups_flagged, task) for task in TASKS},
+    "A weak group where positives are only commoner": commoner_positives_flagged,
+    "A weak group where values are only larger": larger_values_flagged,
+    **{
+        f"Equal models called different, {task}, {rows:,} rows": partial(equal_models_differ, task, rows)
+        for task in TASKS
+        for rows in (50, 5000)
+    },
+    "A calibrated model called miscalibrated": calibrated_model_flagged,
+}
+TRIALS = FALSE_ALARMS | {"A tenth of 5,000 rows with 20% errors against 10%, found": weak_group_found}
+
+
+def rate(trial, runs):
+    random = np.random.default_rng(2)
+    return np.mean([trial(random) for _ in range(runs)])
+
+
+if __name__ == "__main__":
+    with ProcessPoolExecutor() as pool:
+        rates = pool.map(partial(rate, runs=int(sys.argv[1]) if len(sys.argv) > 1 else 500), TRIALS.values())
+        print("| Outcome | Share of runs |\n|---|--:|")
+        for name, share in zip(TRIALS, rates, strict=True):
+            print(f"| {name} | {share:.1%} |", flush=True)
