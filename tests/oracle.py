@@ -32,7 +32,10 @@ def _of_decisions(truth, pred, by):
 def binary(truth, pred, score, weight=None):
     by = {"sample_weight": weight}
     precision, recall, f1, _ = sk.precision_recall_fscore_support(truth, pred, **by)
-    odds, family = logit(np.clip(score, 2.0**-52, 1 - 2.0**-52)), {"family": sm.families.Binomial(), "var_weights": weight}
+    odds, family = (
+        logit(np.clip(score, 2.0**-52, 1 - 2.0**-52)),
+        {"family": sm.families.Binomial(), "var_weights": weight},
+    )
     return _of_decisions(truth, pred, by) | {
         "precision": precision[1],
         "recall": recall[1],

@@ -11,7 +11,7 @@ from reportgen.core.intervals import Spread
 from reportgen.core.tally import Tally
 
 EPSILON = float(np.finfo(float).eps)
-CURVE_BINS = 100
+CURVE_BINS = 40
 SIMULATIONS = 300
 FEWEST_CASES = 30
 # A gap matters from three points on average, or from a quarter of the rarer outcome's rate if that is less.
@@ -116,6 +116,14 @@ class Calibration:
     example: Example
 
 
+def isotonic(values: Array, weights: Array) -> Array:
+    """The nearest sequence that never falls, by the max-min formula. SciPy's takes longer to import than all the fits."""
+    runs = np.triu(np.ones((len(values), len(values)), bool))
+    means = ratio(np.cumsum(runs * (values * weights), axis=1), np.cumsum(runs * weights, axis=1))
+    least_onwards = np.fmin.accumulate(means[:, ::-1], axis=1)[:, ::-1]
+    return np.asarray(np.where(runs, least_onwards, -np.inf).max(axis=0))
+
+
 def _by_bin(table: Distribution, cuts: Array) -> tuple[Array, Array, Array, Array]:
     bins = bin_of(cuts, table.values)
     weight, said, happened = (
@@ -150,19 +158,16 @@ def _worth_of_a_case(tally: Tally) -> float:
 
 def calibration(table: Distribution, tally: Tally, confidence: float, seed: int, least: float) -> Calibration | None:
     """The isotonic reliability curve of a table of probabilities, and what luck alone would do to it."""
-    # Imported here because it is slow to load and only probabilities need it.
-    from scipy.optimize import isotonic_regression
-
     worth = _worth_of_a_case(tally)
     if not table.weights.any(axis=1).all() or table.weights.sum() * worth < FEWEST_CASES:
         return None
     _, weight, said, observed = _by_bin(table, table.coarse(CURVE_BINS).pooled(least).values)
-    happened = isotonic_regression(observed, weights=weight).x
+    happened = isotonic(observed, weight)
 
     random = np.random.default_rng(seed)
     trials = np.floor(weight * worth + random.random((SIMULATIONS, len(weight)))).astype(np.int64)
     shares = np.where(trials > 0, random.binomial(trials, said) / np.maximum(trials, 1), said)
-    by_luck = np.array([isotonic_regression(s, weights=t + 1e-9).x for s, t in zip(shares, trials, strict=True)])
+    by_luck = np.array([isotonic(s, t + 1e-3) for s, t in zip(shares, trials, strict=True)])
     low, high = np.quantile(by_luck, [(1 - confidence) / 2, (1 + confidence) / 2], axis=0)
 
     share = weight / weight.sum()

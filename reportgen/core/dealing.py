@@ -28,7 +28,8 @@ class Clusters:
 
     @classmethod
     def of(cls, hashes: Array) -> "Clusters":
-        return cls(np.unique(hashes)[:CLUSTERS_COUNTED_EXACTLY])
+        # Asking for counts makes NumPy sort, which is many times faster here than its hash table.
+        return cls(np.unique(hashes, return_counts=True)[0][:CLUSTERS_COUNTED_EXACTLY])
 
     def __add__(self, other: "Clusters") -> "Clusters":
         return Clusters.of(np.concatenate([self.smallest, other.smallest]))

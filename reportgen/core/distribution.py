@@ -38,9 +38,12 @@ class Distribution:
         cls, values: Array, weight: Array | None, positive: Array | None = None, edges: Array | None = None
     ) -> "Distribution":
         """Exact without `edges`. With them, values between two edges are lumped just above the lower one."""
-        if edges is None and weight is None and positive is None:
+        if edges is None and weight is None:
             distinct, counts = np.unique(values, return_counts=True)
-            return cls(distinct, counts[None].astype(float))
+            if positive is None:
+                return cls(distinct, counts[None].astype(float))
+            positives = np.bincount(np.searchsorted(distinct, np.sort(values[positive])), minlength=len(distinct))
+            return cls(distinct, np.array([counts - positives, positives], float))
         cuts = np.unique(values) if edges is None else _with_gaps(edges)
         sides: list[Array | slice] = [slice(None)] if positive is None else [~positive, positive]
         weights = np.empty((len(sides), len(cuts)))
@@ -61,7 +64,7 @@ class Distribution:
 
     @property
     def combined(self) -> Array:
-        return np.asarray(self.weights.sum(axis=0))
+        return np.asarray(self.weights.sum(axis=0)) if len(self.weights) > 1 else np.asarray(self.weights[0])
 
     def quantile(self, share: float | Array) -> Array:
         """Equal to the quantile of repeated rows, averaging where the share falls exactly between two values."""
@@ -70,9 +73,6 @@ class Distribution:
         slack = running[-1] * 1e-12
         below, above = (np.searchsorted(running[:-1], wanted + nudge) for nudge in (-slack, slack))
         return np.asarray((self.values[below] + self.values[above]) / 2)
-
-    def mean(self) -> float:
-        return float(np.average(self.values, weights=self.combined))
 
     def edges(self, count: int, sides: slice = slice(None)) -> Array:
         """Each side's quantiles, closer together in the tails, where the rare cases of the other side lie."""
@@ -88,7 +88,8 @@ class Distribution:
 
     def binned(self, cuts: Array) -> "Distribution":
         """Lump each value at the cut at or below it."""
-        bins = bin_of(cuts, self.values)
+        sizes = np.diff(np.searchsorted(self.values, cuts[1:]), prepend=0, append=len(self.values))
+        bins = np.repeat(np.arange(len(cuts)), sizes)
         return Distribution(cuts, np.array([np.bincount(bins, side, len(cuts)) for side in self.weights]))
 
     def coarse(self, count: int) -> "Distribution":

@@ -52,7 +52,9 @@ def _subjects(rule: Rule, e: Evaluation, rows_dropped: int) -> list[_Subject]:
 def check(rule: Rule, e: Evaluation, rows_dropped: int, first_run: bool) -> GateResult:
     subjects = _subjects(rule, e, rows_dropped)
     left_out = tuple(subject.where or "" for subject in subjects if subject.undersized)
-    failed = GateResult(rule.text, False, rule.key, limit=rule.limit, end=rule.end, of_change=rule.of_change, left_out=left_out)
+    failed = GateResult(
+        rule.text, False, rule.key, limit=rule.limit, end=rule.end, of_change=rule.of_change, left_out=left_out
+    )
     if rule.of_change and not subjects:
         return (
             replace(failed, passed=None, reason="first_run") if first_run else replace(failed, reason="no_comparison")

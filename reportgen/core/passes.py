@@ -2,22 +2,23 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial, reduce
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from reportgen.core.arrays import Array
-from reportgen.core.cases import Cases, Source, add
+from reportgen.core.cases import Cases, Source
 from reportgen.core.dealing import MOST_BUCKETS, Clusters, Dealer, scramble
 from reportgen.core.distribution import Distribution
 from reportgen.core.settings import Settings
 from reportgen.core.tally import Buckets, Tally
-from reportgen.core.tasks.task import Plan, Profile, Task
+from reportgen.core.tasks.task import Plan, Profile, Task, Variable
+from reportgen.core.threads import threaded
 
 SEGMENT_BUCKETS = 200
 MOST_CLASS_BUCKETS = 2_000_000
-CHUNK_ROWS = 1 << 17
+CHUNK_ROWS, THREADED_ROWS = 1 << 17, 40_000
 EDGES, SEGMENT_EDGES, MOST_CLASS_EDGES = 65_536, 1024, 1_000_000
 
 
@@ -90,12 +91,20 @@ def _profile(
     found: dict[Any, Any] = {"fingerprint": _fingerprint(batch, task_of(Slice(0)).classes)}
     if batch.cluster is not None:
         found["clusters"] = Clusters.of(batch.cluster)
-    for key, cases in _slices(batch):
-        task, output = task_of(key), cases.outputs[key.model]
-        found[key] = {"rows": len(cases), "weight": cases.total_weight} | task.notes(cases, output)
-        for name, values, positive, own_edges in task.variables(cases, output):
-            lumps = own_edges if edges is None else edges.get(key, {}).get(name)
-            found[key][name] = Distribution.of(values, cases.weight, positive, lumps)
+
+    def variables() -> Iterator[tuple[Slice, Cases, Variable]]:
+        for key, cases in _slices(batch):
+            task, output = task_of(key), cases.outputs[key.model]
+            found[key] = {"rows": len(cases), "weight": cases.total_weight} | task.notes(cases, output)
+            yield from ((key, cases, variable) for variable in task.variables(cases, output))
+
+    def distribution(job: tuple[Slice, Cases, Variable]) -> tuple[Slice, str | int, Distribution]:
+        key, cases, (name, values, positive, own_edges) = job
+        lumps = own_edges if edges is None else edges.get(key, {}).get(name)
+        return key, name, Distribution.of(values, cases.weight, positive, lumps)
+
+    for key, name, table in threaded(distribution, variables(), len(batch) > THREADED_ROWS):
+        found[key][name] = table
     return found
 
 
@@ -120,13 +129,17 @@ def _tally(
 ) -> dict[Slice, Tally]:
     found: dict[Slice, Tally] = {}
     sampled = batch.weight is not None and not dealer.counts
-    for dealt in dealer.deal(batch) if len(batch) else ():
-        for key, cases in _slices(dealt):
-            tasks = whole if key.column is None else narrow
-            count = dealer.buckets if key.column is None else max(40, dealer.buckets * SEGMENT_BUCKETS // MOST_BUCKETS)
-            # Chunks keep the temporary arrays in the processor's cache.
-            chunks = (_tally_chunk(chunk, key, tasks, plans[key], count, sampled) for chunk in cases.chunks(CHUNK_ROWS))
-            found = add(found, {key: reduce(add, chunks)})
+
+    def tally(job: tuple[Slice, Cases]) -> tuple[Slice, Tally]:
+        key, chunk = job
+        count = dealer.buckets if key.column is None else max(40, dealer.buckets * SEGMENT_BUCKETS // MOST_BUCKETS)
+        return key, _tally_chunk(chunk, key, whole if key.column is None else narrow, plans[key], count, sampled)
+
+    # Chunks keep the temporary arrays in the processor's cache.
+    parts = dealer.deal(batch) if len(batch) else ()
+    jobs = ((key, chunk) for dealt in parts for key, cases in _slices(dealt) for chunk in cases.chunks(CHUNK_ROWS))
+    for key, part in threaded(tally, jobs, len(batch) > THREADED_ROWS):
+        found[key] = found[key] + part if key in found else part
     return found
 
 
@@ -143,7 +156,8 @@ def measure(source: Source, tasks: Sequence[Task], settings: Settings) -> Measur
     fingerprint, clusters = profiles.pop("fingerprint") % 2**64, profiles.pop("clusters", None)
 
     settled = [task.settled(profiles[Slice(model)]) for model, task in enumerate(tasks)]
-    plans = {key: task_of(key, settled).plan(profile) for key, profile in profiles.items()}
+    large = profiles[Slice(0)]["rows"] > THREADED_ROWS
+    plans = dict(threaded(lambda key: (key, task_of(key, settled).plan(profiles[key])), profiles, large))
     buckets = min(MOST_BUCKETS, MOST_CLASS_BUCKETS // max(len(tasks[0].classes), 1))
     dealer = Dealer(buckets, settings.seed, clusters, settings.counts, single_batch=edges is None)
     narrow = [task.narrowed(keys) for task in settled]

@@ -7,7 +7,7 @@ import numpy as np
 from reportgen.core.arrays import Array, from_top, ratio
 from reportgen.core.distribution import Distribution, bin_of
 
-INFLUENCE_BINS = 128
+INFLUENCE_BINS = 64
 
 
 @dataclass(frozen=True)

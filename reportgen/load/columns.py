@@ -137,10 +137,6 @@ class Column:
             raise self.error(row, problem, "Correct it, or empty the cell to leave the row out.")
         return values
 
-    def read_numbers(self) -> Array:
-        """As `numbers`, without keeping a copy."""
-        return replace(self).numbers()
-
     @cached_property
     def shape(self) -> Shape:
         """What most of the cells hold. A few stray ones do not make a column of numbers text."""
@@ -203,7 +199,9 @@ class Rows(Mapping[str, Column]):
 def _joined_values(parts: Sequence[Any]) -> Any:
     if len({part.type for part in parts}) > 1:
         parts = [as_text(part) for part in parts]
-    return pa.chunked_array([chunk for part in parts for chunk in part.chunks], parts[0].type)
+    joined = pa.chunked_array([chunk for part in parts for chunk in part.chunks], parts[0].type)
+    # In one piece, floats reach NumPy without a copy.
+    return pa.chunked_array([joined.combine_chunks()]) if pa.types.is_floating(joined.type) else joined
 
 
 def concatenated(batches: Sequence[Rows]) -> Rows:

@@ -77,10 +77,16 @@ def _alone_in_row(rows: Rows, column: Column, row: int) -> bool:
 def _unlabelled_total(rows: Rows, columns: list[Column]) -> Array:
     """A last row that is the exact sum of those above, in two or more columns."""
     last, summing = rows.count - 1, 0
-    for column in columns if 4 < rows.count <= SEARCHED_ROWS else ():
+    for column in columns[:20] if 4 < rows.count <= SEARCHED_ROWS else ():
         if column.shape in ("fraction", "whole") and np.isfinite((values := column.parsed.values)[-1]):
-            if np.count_nonzero(values[:-1]) > 2 and np.isclose(values[-1], np.nansum(values[:-1]), rtol=1e-5, atol=0):
-                summing += 1
+            adds_up = np.isclose(values[-1], np.nansum(values[:-1]), rtol=1e-5, atol=0)
+            summing += bool(
+                adds_up
+                and np.count_nonzero(values[:-1]) > 2
+                and column.shape == "fraction"
+                or adds_up
+                and len(np.unique(values)) > 4
+            )
     return np.array([last] if summing > 1 else [], np.intp)
 
 

@@ -26,9 +26,7 @@ def _values(rows: Rows, columns: Sequence[str]) -> Array:
     if rows[columns[0]].shape == "vector" and len(columns) == 1:
         return vectors.matrix(rows[columns[0]])
     return (
-        rows[columns[0]].numbers()[:, None]
-        if len(columns) == 1
-        else np.array([rows[n].read_numbers() for n in columns]).T
+        rows[columns[0]].numbers()[:, None] if len(columns) == 1 else np.array([rows[n].numbers() for n in columns]).T
     )
 
 
@@ -53,7 +51,7 @@ class Scores:
     def read(self, rows: Rows, classes: Sequence[str], binary: bool, pred: Array | None) -> Array:
         """For two classes, one score that rises with the second."""
         values = _values(rows, self.columns)
-        if np.isnan(values).all():
+        if np.isnan(values[:, 0]).all():
             values = np.full((rows.count, max(len(self.classes), 1)), np.nan)
         if values.shape[1] != max(len(self.classes), 1):
             raise rows[self.columns[0]].error(

@@ -6,6 +6,7 @@ from itertools import chain
 from operator import add
 
 import numpy as np
+import pyarrow as pa
 
 from reportgen.core.arrays import Array
 from reportgen.core.dealing import scramble
@@ -43,8 +44,11 @@ class Survey:
         if rows.count <= size:
             return cls(rows, size)
         lines = np.arange(rows.lines.start, rows.lines.stop) if isinstance(rows.lines, range) else rows.lines
-        sampled = np.argpartition(scramble(lines.astype(np.uint64)), size)[:size]
-        return cls(rows.take(np.unique(np.concatenate([sampled, *map(_witnesses, rows.values())]))), size)
+        keys = scramble(lines.astype(np.uint64))
+        kept = keys < np.partition(keys, size)[size]
+        for column in rows.values():
+            kept[_witnesses(column)] = True
+        return cls(rows.take(np.flatnonzero(kept)), size)
 
     def __add__(self, other: "Survey") -> "Survey":
         return Survey.of(concatenated([self.rows, other.rows]), self.size)
@@ -56,7 +60,10 @@ def _survey(rows: Rows, size: int) -> Survey:
 
 def width(head: Rows, wanted: Wanted) -> int:
     """In cells, with a vector counted by its length."""
-    return sum(head[name].cell(0).count(",") + 1 if head[name].shape == "vector" else 1 for name in wanted.names)
+    return sum(
+        1 if name in wanted.numeric or head[name].shape != "vector" else head[name].cell(0).count(",") + 1
+        for name in wanted.names
+    )
 
 
 def gather(table: Table, wanted: Wanted, progress: Progress, whole: bool = False) -> tuple[Rows, bool]:
@@ -75,4 +82,7 @@ def gather(table: Table, wanted: Wanted, progress: Progress, whole: bool = False
             return reduce(add, map(survey, chain(released, batches))).rows, False
     if not held:
         raise no_rows(table.name)
-    return concatenated(held), True
+    rows = concatenated(held)
+    held.clear()
+    pa.default_memory_pool().release_unused()
+    return rows, True

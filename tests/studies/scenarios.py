@@ -27,7 +27,9 @@ class Scenario:
 
     @property
     def costs(self):
-        return {"binary": {"fp": 1, "fn": 8}, "multiclass": {"error": 1, "class:0": 5}}.get(self.task, {"over": 1, "under": 3})
+        return {"binary": {"fp": 1, "fn": 8}, "multiclass": {"error": 1, "class:0": 5}}.get(
+            self.task, {"over": 1, "under": 3}
+        )
 
     def core_task(self):
         classes = () if self.task == "regression" else tuple(map(str, range(self.classes)))

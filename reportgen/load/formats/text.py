@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from reportgen.core.threads import threaded
 from reportgen.errors import InputError, quoted
 from reportgen.load import names
 from reportgen.load.columns import Origin, Rows, as_text
@@ -45,13 +46,15 @@ class TextTable(Table):
     def batches(self, wanted: Wanted, progress: Progress) -> Iterator[Rows]:
         texts = {name: self._text_type(name) for name in wanted.names if name not in wanted.numeric}
         typed = dict.fromkeys(wanted.numeric, pa.float64()) | texts
-        for numbered in self.file.blocks(self.encoding, progress):
+
+        def read(numbered: tuple[int, str]) -> Rows:
             line, block = self._data(*numbered)
             rows = self._regular(line, block, typed)
             if rows is None and wanted.numeric:
                 rows = self._regular(line, block, dict.fromkeys(wanted.numeric, pa.string()) | texts)
-            if (rows := rows or self._irregular(line, block, wanted.names)).count:
-                yield rows.only(wanted.names)
+            return (rows or self._irregular(line, block, wanted.names)).only(wanted.names)
+
+        return (rows for rows in threaded(read, self.file.blocks(self.encoding, progress)) if rows.count)
 
     def _text_type(self, name: str) -> Any:
         return _LABELS if len(self.head[name].spellings.texts) <= FEW_DISTINCT else pa.string()
@@ -66,7 +69,9 @@ class TextTable(Table):
         try:
             table = pyarrow.csv.read_csv(
                 pa.py_buffer(block.encode()),
-                pyarrow.csv.ReadOptions(column_names=self.header + trailing, block_size=len(block) // 2 + (1 << 20)),
+                pyarrow.csv.ReadOptions(
+                    column_names=self.header + trailing, block_size=4 * len(block) + 1, use_threads=False
+                ),
                 pyarrow.csv.ParseOptions(delimiter=sep, newlines_in_values='"' in block, ignore_empty_lines=False),
                 pyarrow.csv.ConvertOptions(column_types=types, include_columns=list(types), null_values=_NULLS),
             )
