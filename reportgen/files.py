@@ -20,7 +20,7 @@ def check_targets(targets: Iterable[Path], inputs: Iterable[Path]) -> None:
 
 
 def write_all(contents: Mapping[Path, bytes]) -> None:
-    """Everything is written beside its target first, so a full disk or an interrupt leaves earlier files as they were."""
+    """Drafts come first, so that a full disk or an interrupt leaves earlier files as they were."""
     drafts: dict[Path, Path] = {}
     target = Path()
     try:

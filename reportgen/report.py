@@ -56,4 +56,7 @@ class Report:
     def _repr_html_(self) -> str:
         # A frame keeps the report's styles out of the notebook.
         page = html.escape(self._renderer.html())
-        return f'<iframe title="Model evaluation" sandbox="allow-scripts" srcdoc="{page}" style="width:100%;height:48rem;border:0"></iframe>'
+        return (
+            f'<iframe title="Model evaluation" sandbox="allow-scripts" srcdoc="{page}" '
+            'style="width:100%;height:48rem;border:0"></iframe>'
+        )

@@ -117,7 +117,7 @@ class Calibration:
 
 
 def isotonic(values: Array, weights: Array) -> Array:
-    """The nearest sequence that never falls, by the max-min formula. SciPy's takes longer to import than all the fits."""
+    """The nearest sequence that never falls, by the max-min formula. SciPy's is too slow to import."""
     runs = np.triu(np.ones((len(values), len(values)), bool))
     means = ratio(np.cumsum(runs * (values * weights), axis=1), np.cumsum(runs * weights, axis=1))
     least_onwards = np.fmin.accumulate(means[:, ::-1], axis=1)[:, ::-1]

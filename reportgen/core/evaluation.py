@@ -13,6 +13,7 @@ from reportgen.core.thresholds import Curve, Point, ScoreHistogram, Thresholds
 
 Standing = Literal["better", "unclear", "worse"]
 Severity = Literal["problem", "warning", "note", "good"]
+SegmentKind = Literal["categories", "numbers", "dates"]
 Estimates = Mapping[str, Estimate]
 MOST_OVERLAID = 3
 
@@ -50,7 +51,7 @@ class Segmentation:
 
     column: str
     names: tuple[str, ...]
-    kind: Literal["categories", "numbers", "dates"]
+    kind: SegmentKind
     blank: int | None = None
     """The index of the group without a value."""
 

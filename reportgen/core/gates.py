@@ -29,7 +29,10 @@ def _pick(rule: Rule, rows: int, metrics: Mapping[str, Estimate]) -> Estimate | 
 def _subjects(rule: Rule, e: Evaluation, rows_dropped: int) -> list[_Subject]:
     if rule.of_change:
         changes = ((comparison.against, comparison.metrics.get(rule.key)) for comparison in e.comparisons)
-        return [_Subject(name, change and Estimate(change.change, change.low, change.high)) for name, change in changes]
+        return [
+            _Subject(name, Estimate(change.change, change.low, change.high) if change else None)
+            for name, change in changes
+        ]
     if rule.column is None:
         return [
             _Subject(None, Estimate(rows_dropped) if rule.key == "rows_dropped" else _pick(rule, e.rows, e.metrics))

@@ -235,7 +235,7 @@ class NoRange(Method):
 
 
 def difference(value: float, replicates: Array, step: float, confidence: float) -> Range | None:
-    """The range of a paired difference. As in Bonett and Price's interval, one step each way is added to what was seen."""
+    """The range of a paired difference. As Bonett and Price do, one step each way is added to what was seen."""
     spread = Spread.of(value, replicates)
     if spread.buckets < 2:
         return None

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from reportgen.core.arrays import Sums
 from reportgen.core.evaluation import Segment, Segmentation
 from reportgen.core.passes import Measured, Measurements
 from reportgen.core.settings import Settings
@@ -13,8 +14,8 @@ FALSE_ALARM_RATE = 0.05
 
 
 def _rest(group: Tally, everyone: Tally) -> Tally:
-    def without(whole: dict[str, object], part: dict[str, object]) -> dict[str, object]:
-        return {name: whole[name] - part[name] for name in whole}  # type: ignore[operator]
+    def without(whole: Sums, part: Sums) -> Sums:
+        return {name: whole[name] - part[name] for name in whole}
 
     squares = everyone.squares and group.squares and without(everyone.squares, group.squares)
     return Tally(without(everyone.buckets, group.buckets), squares=squares, clustered=group.clustered)

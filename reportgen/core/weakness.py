@@ -6,6 +6,7 @@ multiplied by the number of measures tried.
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from scipy.special import ndtr, stdtr, xlogy
@@ -29,10 +30,10 @@ def _spread(formula: Formula, tally: Tally) -> Spread:
 def _worth(tallies: Sequence[Tally], classes: slice) -> float:
     """Independent cases per unit of weight, for the mistakes in these classes: the least of the tallies' answers."""
 
-    def size(s: Sums) -> object:
+    def size(s: Sums) -> Any:
         return s["actual"][..., classes].sum(-1)
 
-    def error(s: Sums) -> object:
+    def error(s: Sums) -> Any:
         return ratio(s["missed"][..., classes].sum(-1), size(s))
 
     worths = [1.0] if all(tally.independent for tally in tallies) else []
@@ -44,7 +45,7 @@ def _worth(tallies: Sequence[Tally], classes: slice) -> float:
         )
         worths.append(tally.effective(size) / weight)
         if variance:
-            worths.append(share * (1 - share) / variance / weight)  # type: ignore[operator]
+            worths.append(share * (1 - share) / variance / weight)
     return float(min(worths))
 
 
@@ -107,7 +108,7 @@ def larger_errors(group: Tally, rest: Tally) -> Weakness | None:
     p_values = []
     for divisor in ("n", "magnitude"):
 
-        def formula(s: Sums, divisor: str = divisor) -> object:
+        def formula(s: Sums, divisor: str = divisor) -> Any:
             return ratio(s["absolute"], s[divisor])
 
         here, elsewhere = (float(ratio(t.total["absolute"], t.total[divisor])) for t in (group, rest))
@@ -119,7 +120,8 @@ def larger_errors(group: Tally, rest: Tally) -> Weakness | None:
         variance += max(own.variance / here**2, variance * rest.total["n"] / group.total["n"])
         z = np.log(here / max(elsewhere, 1e-9 * here)) / max(np.sqrt(variance), 1e-12)
         p_values.append(float(stdtr(max(own.buckets - 1, 1), -z)))
-    return Weakness("mae", *(float(t.total["absolute"] / t.total["n"]) for t in (group, rest)), max(p_values))
+    here, elsewhere = (float(tally.total["absolute"] / tally.total["n"]) for tally in (group, rest))
+    return Weakness("mae", here, elsewhere, max(p_values))
 
 
 def strongest(found: Sequence[Weakness | None], alpha: float) -> Weakness | None:

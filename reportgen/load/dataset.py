@@ -11,7 +11,7 @@ import numpy as np
 
 from reportgen.core.arrays import Array
 from reportgen.core.cases import Cases, InMemory
-from reportgen.core.evaluation import Finding
+from reportgen.core.evaluation import Finding, Severity
 from reportgen.errors import InputError, quoted
 from reportgen.load import ids, names, roles, scan, stacked
 from reportgen.load.columns import Rows
@@ -85,8 +85,8 @@ class Dataset:
             )
         if self.unpredicted:
             total = rows + count + self.unpredicted
-            severity = "problem" if self.unpredicted > MANY_DROPPED * total else "warning"
-            found.append(Finding("missing-predictions", severity, {"n": self.unpredicted, "of": total}))  # type: ignore[arg-type]
+            severity: Severity = "problem" if self.unpredicted > MANY_DROPPED * total else "warning"
+            found.append(Finding("missing-predictions", severity, {"n": self.unpredicted, "of": total}))
         return [*found, *self.oddities]
 
 
@@ -143,7 +143,10 @@ def _in_memory(rows: Rows, header: Sequence[str], options: Options) -> Dataset:
 def _streamed(table: Table, survey: Rows, wanted: Wanted, options: Options, progress: Progress) -> Dataset:
     for name in filter(names.is_model, roles.free_columns(options, survey)):
         if name not in options.by and len(survey[name].spellings.texts) > 1:
-            problem = f"{table.name} is too large to check whether {quoted(name)} marks stacked models, which must not be pooled."
+            problem = (
+                f"{table.name} is too large to check whether {quoted(name)} marks stacked models, which must not be "
+                "pooled."
+            )
             raise InputError(problem, "If it does, keep one model's rows. If it does not, name it with `by`.", by=name)
     reading = interpret(survey, table.names, options)
     sample = _converted(table.name, survey, reading).source

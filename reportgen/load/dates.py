@@ -13,7 +13,7 @@ from reportgen.load.columns import Column, as_text
 _TIME = r"(?:[T ].*)?$"
 _YEAR_FIRST = r"^\s*(?P<y>\d{4})[-/.](?P<a>\d\d?)(?:[-/.](?P<b>\d\d?))?" + _TIME
 _YEAR_LAST = r"^\s*(?P<a>\d\d?)[-/.](?P<b>\d\d?)[-/.](?P<y>\d{4}|\d\d)" + _TIME
-_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
+_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _NAMED = (
     rf"(?i)^\s*(?:(?P<a>\d\d?)[- ])?(?P<m>{'|'.join(_MONTHS)})[a-z]*\.?[- ](?:(?P<b>\d\d?),? )?(?P<y>\d{{4}})" + _TIME
 )

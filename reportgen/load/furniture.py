@@ -10,7 +10,10 @@ from reportgen.load.columns import Column, Rows, as_text
 from reportgen.load.table import Note
 
 SEARCHED_ROWS = 50_000
-_WORDS = "(?:grand |sub-? ?)?totals?|totale?|totaal|sum|summe|gesamt|suma|somme|average|avg|mean|overall|all|合計|合计|总计|итого"
+_WORDS = (
+    "(?:grand |sub-? ?)?totals?|totale?|totaal|sum|summe|gesamt|suma|somme|average|avg|mean|overall|all|合計|合计|总计|"
+    "итого"
+)
 _MARKER = rf"(?i)^\W*(?:{_WORDS})\W*$|^\W*(?:grand |sub-? ?)?totals? |[ ](?:sub)?total\W*$"
 
 
@@ -28,7 +31,7 @@ def _repeated_headers(rows: Rows) -> Array:
     if len(suspects) > rows.count / 2 or all(names.key(column.name).isdecimal() for column in columns):
         return suspects[:0]
     return np.array(
-        [row for row in suspects if all(names.key(c.cell(row)) == names.key(c.name) for c in columns)], np.intp
+        [row for row in suspects if all(names.key(c.cell(int(row))) == names.key(c.name) for c in columns)], np.intp
     )
 
 
@@ -47,9 +50,9 @@ def _totals(rows: Rows) -> Array:
     tail = rows.take(np.arange(start, rows.count)) if start else rows
     marked = np.zeros(tail.count, bool)
     for column in filter(_is_text, tail.values()):
-        found = np.asarray(pc.match_substring_regex(as_text(column.values), _MARKER))
+        words = np.asarray(pc.match_substring_regex(as_text(column.values), _MARKER))
         is_class = column.shape == "text" and (names.role(column.name) or names.is_telling(column.name))
-        marked |= found & (not is_class or (found.sum() == 1 and _alone_in_row(tail, column, int(found.argmax()))))
+        marked |= words & (not is_class or (words.sum() == 1 and _alone_in_row(tail, column, int(words.argmax()))))
     numeric = [
         c for c in tail.values() if (names.role(c.name) or not (names.is_id(c.name) or names.is_counter(c.name)))
     ]
@@ -58,8 +61,9 @@ def _totals(rows: Rows) -> Array:
     values = np.array([c.parsed.values for c in numeric if c.shape in ("fraction", "whole")]).reshape(-1, tail.count)
     if marked.sum() > 2000:
         return np.zeros(0, np.intp)
-    found, last = [], -1
-    for row in np.flatnonzero(marked):
+    found: list[int] = []
+    last = -1
+    for row in np.flatnonzero(marked).tolist():
         since = np.arange(tail.count)
         closing = marked[row:].all() and marked.sum() - len(found) <= tail.count - row <= 3
         if closing or _adds_up(values, row, (since > last) & (since < row)) or _adds_up(values, row, ~marked):
@@ -81,11 +85,8 @@ def _unlabelled_total(rows: Rows, columns: list[Column]) -> Array:
         if column.shape in ("fraction", "whole") and np.isfinite((values := column.parsed.values)[-1]):
             adds_up = np.isclose(values[-1], np.nansum(values[:-1]), rtol=1e-5, atol=0)
             summing += bool(
-                adds_up
-                and np.count_nonzero(values[:-1]) > 2
-                and column.shape == "fraction"
-                or adds_up
-                and len(np.unique(values)) > 4
+                (adds_up and np.count_nonzero(values[:-1]) > 2 and column.shape == "fraction")
+                or (adds_up and len(np.unique(values)) > 4)
             )
     return np.array([last] if summing > 1 else [], np.intp)
 

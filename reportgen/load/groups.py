@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from reportgen.core.arrays import Array
-from reportgen.core.evaluation import Segmentation
+from reportgen.core.evaluation import Segmentation, SegmentKind
 from reportgen.core.segments import FEWEST_ROWS
 from reportgen.errors import InputError, quoted
 from reportgen.load import dates, names
@@ -44,8 +44,8 @@ class Cut:
         return np.where(np.isnan(values), blank, np.searchsorted(self.starts, values, "right")).astype(np.int8)
 
 
-def _segmentation(column: Column, groups: list[str], kind: str) -> Segmentation:
-    return Segmentation(column.name, (*groups, OTHER, BLANK), kind, len(groups) + 1)  # type: ignore[arg-type]
+def _segmentation(column: Column, groups: list[str], kind: SegmentKind) -> Segmentation:
+    return Segmentation(column.name, (*groups, OTHER, BLANK), kind, len(groups) + 1)
 
 
 def _categories(column: Column) -> Cut:
@@ -109,10 +109,10 @@ def _periods(column: Column, form: str) -> Cut:
         (years, str),
         (years - (years.astype(np.int64) + 1970) % 10, "{}s".format),
     )
-    ways = ways[2:] if (present == months).all() else ways  # type: ignore[assignment]
+    usable = ways[2:] if (present == months).all() else ways
     most = min(MOST_PERIODS, max(len(days) // FEWEST_ROWS, 6))
     firsts, label = next(
-        ((found, label) for starts, label in ways if len(found := np.unique(starts)) <= most),
+        ((found, label) for starts, label in usable if len(found := np.unique(starts)) <= most),
         (years[:1], "from {}".format),
     )
     starts = firsts[1:].astype("datetime64[D]").astype(float)

@@ -60,7 +60,7 @@ def repeated(found: Array) -> Array:
     """The hashes that occur more than once, once for each further time."""
     ordered = np.sort(found)
     again = ordered[1:][ordered[1:] == ordered[:-1]]
-    return again[again != BLANK]
+    return np.asarray(again[again != BLANK])
 
 
 def shown(columns: Sequence[Column], row: int) -> str:

@@ -128,7 +128,8 @@ class Joined(Table):
     def _by_order(self, ours: Rows, theirs: Rows) -> Rows:
         if ours.count != theirs.count:
             raise InputError(
-                f"{ours.file} has {ours.count:,} rows and {theirs.file} has {theirs.count:,}, so they cannot be paired in order.",
+                f"{ours.file} has {ours.count:,} rows and {theirs.file} has {theirs.count:,}, so they cannot be "
+                "paired in order.",
                 "Name a column that identifies each case in both with `id`.",
             )
         for name in self.checks.keys() & ours.keys():

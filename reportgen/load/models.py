@@ -95,7 +95,8 @@ def _positive(labels: Labels, models: Sequence[Model], options: Options, file: s
         return options.classes[1], "conventional"
     if unplaced:
         raise InputError(
-            f"{file}: nothing says whether a high {quoted(unplaced[0].columns[0])} means {quoted(first)} or {quoted(last)}.",
+            f"{file}: nothing says whether a high {quoted(unplaced[0].columns[0])} means {quoted(first)} or "
+            f"{quoted(last)}.",
             "Name the class that a high score stands for with `positive`.",
             positive=min(labels.classes, key=lambda label: labels.sizes.get(label, 0)),
         )
@@ -126,8 +127,10 @@ def _lone(rows: Rows, name: str, pred: str | None, labels: Labels, binary: bool,
     found = scores.lone_confidence(rows[name], options.score_kind) if pred else None
     if found is None and (not pred or name in options.score):
         raise InputError(
-            f"{rows.file} has {len(labels.classes):,} classes ({listed(labels.classes)}), but {quoted(name)} is a single score.",
-            "Give `score` a column for each class, or give `pred` and the confidence in it. For numbers, set `task` to regression.",
+            f"{rows.file} has {len(labels.classes):,} classes ({listed(labels.classes)}), but {quoted(name)} is a "
+            "single score.",
+            "Give `score` a column for each class, or give `pred` and the confidence in it. For numbers, set `task` "
+            "to regression.",
         )
     return found
 
@@ -159,7 +162,7 @@ def classification(rows: Rows, truth: Column, outputs: Outputs, options: Options
     found: Mapping[str, Scores] = {matrix.columns[0]: matrix for matrix in matrices}
     models = []
     for pred, name in zip_longest(outputs.preds, outputs.scores[:1] if outputs.classes else outputs.scores):
-        own = found.get(name) or (name and _lone(rows, name, pred, labels, binary, options))
+        own = found.get(name) or (_lone(rows, name, pred, labels, binary, options) if name else None)
         models.append(_settle_doubt(Model(pred, own), outputs.doubtful, rows, labels))
     models = _reviewed_first(models, options.model)
     if rule is not None:

@@ -203,7 +203,8 @@ def _no_output(truth: Column, header: Sequence[str]) -> InputError:
         return roles.ask(quantiles, "pred", "the prediction", header, truth.origin.file)
     rest = [name for name in header if name != truth.name and not (names.is_id(name) or names.is_counter(name))]
     return InputError(
-        f"{truth.origin.file}: {quoted(truth.name)} is the truth, but no column is plainly a prediction. {names.seen(header)}",
+        f"{truth.origin.file}: {quoted(truth.name)} is the truth, but no column is plainly a prediction. "
+        f"{names.seen(header)}",
         "Name it with `pred`, or name scores with `score`.",
         **({"pred": rest[-1]} if rest else {}),
     )

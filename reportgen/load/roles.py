@@ -207,7 +207,10 @@ def ask(
         )
         return InputError(problem, remedy, pred=found[len(found) // 2])
     if paired:
-        remedy = "Multi-label and multi-target files are not supported. To evaluate one column, name it with `truth`, and its prediction with `pred` or `score`."
+        remedy = (
+            "Multi-label and multi-target files are not supported. To evaluate one column, name it with `truth`, and "
+            "its prediction with `pred` or `score`."
+        )
     return InputError(problem, remedy, **{option: found[0]})
 
 

@@ -127,7 +127,10 @@ def lone_binary(column: Column, labels: Labels, pred: Column | None, kind: str |
         if kind == "confidence" or (
             not kind and names.role(column.name) == "confidence" and within and np.nanmin(values) >= 0.5
         ):
-            problem = f"{column.origin.file}: {quoted(column.name)} looks like the confidence in a prediction, but there is none."
+            problem = (
+                f"{column.origin.file}: {quoted(column.name)} looks like the confidence in a prediction, but there is "
+                "none."
+            )
             raise InputError(problem, "Name the predicted classes with `pred`, or set `score_kind` to probability.")
         return replace(found, classes=(owner,), reason="name") if owner else found
     rows = np.arange(0, len(values), 1 + len(values) // JUDGED_ROWS)
@@ -141,7 +144,10 @@ def lone_binary(column: Column, labels: Labels, pred: Column | None, kind: str |
     if separation >= AGREES or separation <= 1 - AGREES:
         return replace(found, classes=(labels.classes[int(separation > 0.5)],), reason="agreement")
     if np.isnan(separation) and not kind and within and len(score) and score.min() > 0.5 and not flagged[0]:
-        problem = f"{column.origin.file}: {quoted(column.name)} is always above 0.5, though every prediction is {quoted(labels.classes[0])}."
+        problem = (
+            f"{column.origin.file}: {quoted(column.name)} is always above 0.5, though every prediction is "
+            f"{quoted(labels.classes[0])}."
+        )
         raise InputError(problem, "Set `score_kind` to confidence or to probability.", score_kind="confidence")
     return found if np.isnan(separation) else replace(found, reason="disagreement")
 
@@ -174,7 +180,8 @@ def _vector_order(values: Array, said: Array | None, labels: Labels, column: Col
     if len(spelt) == width and all(map(is_integer, spelt)):
         return tuple(spelt[spelling] for spelling in in_order(spelt)), "integers"
     raise InputError(
-        f"{column.origin.file}: {quoted(column.name)} holds {width} scores for each case, and nothing says which is for "
+        f"{column.origin.file}: {quoted(column.name)} holds {width} scores for each case, and nothing says which is "
+        "for "
         f"which class. The labels are {listed(labels.classes, 10)}.",
         "List the classes in the scores' order with `classes`.",
         classes=",".join(labels.classes[:100]),
@@ -210,10 +217,8 @@ def per_class(
 def agrees(scores: Scores, rows: Rows, labels: Labels, pred: Column) -> bool:
     """Whether these scores and these predictions can be one model's."""
     if not scores.per_class:
-        return (
-            scores.reason == "agreement"
-            or names.role(scores.columns[0]) in ("confidence", "probability")
-            and scores.reason != "disagreement"
+        return scores.reason == "agreement" or (
+            names.role(scores.columns[0]) in ("confidence", "probability") and scores.reason != "disagreement"
         )
     judged = _judged(rows, len(scores.columns))
     top = _values(rows.only(scores.columns).take(judged), scores.columns).argmax(axis=1)

@@ -40,7 +40,7 @@ def _number(value: Any) -> float | None:
 
 def _run(document: dict[str, Any]) -> Run:
     metrics = {
-        key: Estimate(*(_number(m.get(end)) for end in ("value", "low", "high")))
+        key: Estimate(_number(m["value"]), _number(m.get("low")), _number(m.get("high")))
         for key, m in document["metrics"].items()
     }
     datetime.fromisoformat(document["created"])

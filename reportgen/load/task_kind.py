@@ -21,8 +21,10 @@ def _refuse_several_labels(column: Column) -> None:
     combined = sum(len(labels) > 1 and all(label.strip() in texts for label in labels) for labels in parts)
     if column.shape == "vector" or listing or combined > 1:
         raise InputError(
-            f"{column.origin.file}: {quoted(column.name)} holds several values for one case. Multi-label files are not supported.",
-            "To evaluate one label, save it as a column of 0 and 1, and name it with `truth` and its prediction with `pred`.",
+            f"{column.origin.file}: {quoted(column.name)} holds several values for one case. Multi-label files are "
+            "not supported.",
+            "To evaluate one label, save it as a column of 0 and 1, and name it with `truth` and its prediction with "
+            "`pred`.",
         )
 
 
@@ -80,7 +82,8 @@ def is_regression(rows: Rows, truth: Column, outputs: Outputs, options: Options)
     called_classes = any(names.has_word(column.name, CLASS_WORDS) for column in (truth, said))
     if (classes := _whole_numbers_are_classes(actual[both], predicted[both], called_classes)) is None:
         raise InputError(
-            f"{rows.file}: {quoted(truth.name)} holds whole numbers from {actual[both].min():.0f} to {actual[both].max():.0f}, "
+            f"{rows.file}: {quoted(truth.name)} holds whole numbers from {actual[both].min():.0f} to "
+            f"{actual[both].max():.0f}, "
             "which could be amounts or the numbers of classes.",
             "Set `task` to regression for amounts, or to multiclass for classes.",
             task="regression",

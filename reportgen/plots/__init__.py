@@ -1,4 +1,4 @@
-"""Charts of an evaluation, as SVG. They hold no text of the user's: names belong in the page, where any script is safe."""
+"""Charts of an evaluation, as SVG. The user's names stay out of them, since only HTML sets every language well."""
 
 from collections.abc import Callable, Mapping
 from typing import Any

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 
@@ -57,7 +58,7 @@ MARK: dict[str, Any] = {
 }
 SIZE = (3.5, 2.2)
 
-_STYLE = {
+_STYLE: dict[Any, Any] = {
     "svg.hashsalt": "reportgen",
     "svg.fonttype": "none",
     "font.size": 7.5,
@@ -93,25 +94,19 @@ def as_amounts(*axes: Axis) -> None:
     """Short tick labels for any size of number. Where ticks differ only in late digits, matplotlib's offset stays."""
     for axis in axes:
         low, high = axis.get_view_interval()
-        reach = max(abs(low), abs(high))
-        size, suffix = next((pair for pair in _SUFFIXES if 1e4 <= reach < 1e15 and reach >= pair[0]), (1.0, ""))
-        if high - low > reach / 300:
-            axis.set_major_formatter(
-                FuncFormatter(
-                    lambda value, _, size=size, suffix=suffix: _amount(value / size, suffix, 1e-9 * reach / size)
-                )
-            )
+        if high - low > (reach := max(abs(low), abs(high))) / 300:
+            axis.set_major_formatter(FuncFormatter(partial(_amount, reach)))
 
 
-def _amount(value: float, suffix: str, noise: float) -> str:
-    return (
-        "0" if abs(value) < noise else f"{value:.5g}{suffix}".replace("e-0", "e-").replace("e+", "e").replace("-", "−")
-    )
+def _amount(reach: float, value: float, _position: int) -> str:
+    size, suffix = next((pair for pair in _SUFFIXES if 1e4 <= reach < 1e15 and reach >= pair[0]), (1.0, ""))
+    shown = f"{value / size:.5g}{suffix}".replace("e-0", "e-").replace("e+", "e").replace("-", "−")
+    return "0" if abs(value) < 1e-9 * reach else shown
 
 
 def svg(draw: Callable[[Axes], None], labels: Mapping[str, Any]) -> bytes:
-    defaults = {key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"}
-    with matplotlib.rc_context({**defaults, **_STYLE}):  # type: ignore[arg-type]
+    defaults: dict[Any, Any] = {key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"}
+    with matplotlib.rc_context(defaults | _STYLE):
         figure = Figure(figsize=SIZE)
         axes = figure.add_axes((0.165, 0.17, 0.785, 0.785))
         for axis in (axes.xaxis, axes.yaxis):

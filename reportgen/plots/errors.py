@@ -4,7 +4,7 @@ import numpy as np
 
 from reportgen.core.evaluation import Evaluation
 from reportgen.core.residuals import Cloud, Residuals, Tolerance
-from reportgen.plots.canvas import BLUE, GUIDE, MARK, ORANGE, SERIES, Axes, as_amounts, as_percent
+from reportgen.plots.canvas import BLUE, GUIDE, INK, ORANGE, SERIES, Axes, as_amounts, as_percent
 
 FEW_POINTS = 200
 
@@ -41,10 +41,9 @@ def _cloud(axes: Axes, cloud: Cloud) -> None:
         border = cloud.grid.copy()
         border[1:-1, 1:-1] = 0
         rows, columns = np.nonzero(border)
-        beyond = tuple(
-            np.interp(index, (0.5, len(border) - 1.5), span) for index, span in zip((columns, rows), spans, strict=True)
-        )  # type: ignore[assignment]
-    axes.plot(*beyond, **MARK | {"marker": "D", "markersize": 4, "markeredgewidth": 0.4}, color=ORANGE)
+        ends = (0.5, len(border) - 1.5)
+        beyond = np.interp(columns, ends, spans[0]), np.interp(rows, ends, spans[1])
+    axes.plot(*beyond, "D", color=ORANGE, markersize=3, clip_on=False)
     axes.set(xlim=spans[0], ylim=spans[1])
     as_amounts(axes.xaxis, axes.yaxis)
 
@@ -63,7 +62,7 @@ def against_predicted(axes: Axes, e: Evaluation) -> None:
 def error_bars(axes: Axes, e: Evaluation) -> None:
     found = _residuals(e)
     axes.stairs(found.bar_shares, found.bar_edges, fill=True, color=BLUE, alpha=0.65)
-    axes.axvline(0, **GUIDE | {"color": "black"})
+    axes.axvline(0, color=INK, linewidth=0.8)
     axes.set_xlim(found.bar_edges[0], found.bar_edges[-1])
     as_amounts(axes.xaxis)
     as_percent(axes.yaxis)

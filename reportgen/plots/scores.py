@@ -102,7 +102,8 @@ def cost(axes: Axes, e: Evaluation) -> None:
 
 
 def decision_curve(axes: Axes, e: Evaluation) -> None:
-    assert e.details.thresholds and (curve := e.details.thresholds.decision_curve)
+    curve = e.details.thresholds.decision_curve if e.details.thresholds else None
+    assert curve
     axes.plot(curve.thresholds, 1000 * curve.model, **SERIES[0])
     axes.plot(curve.thresholds, 1000 * curve.everyone, **SERIES[1])
     axes.axhline(0, **GUIDE)

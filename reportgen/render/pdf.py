@@ -49,8 +49,10 @@ def _check(records: list[logging.LogRecord]) -> None:
         code for message in messages if "glyph" in message for code in re.findall(r"U\+\w+", message)
     ):
         warnings.warn(
-            f"No installed font has some characters, such as {', '.join(list(missing)[:3])}, so the PDF shows boxes for "
-            "them. Install a font that has them (Debian: sudo apt install fonts-noto-core fonts-noto-cjk), or use the HTML.",
+            f"No installed font has some characters, such as {', '.join(list(missing)[:3])}, so the PDF shows boxes "
+            "for "
+            "them. Install a font that has them (Debian: sudo apt install fonts-noto-core fonts-noto-cjk), or use "
+            "the HTML.",
             stacklevel=2,
         )
 

@@ -87,7 +87,7 @@ class Speaker:
 
     def shift(self, key: str, number: float, change: Change | None = None, signed: bool = True) -> str:
         """A difference. Between shares it is in percentage points."""
-        margin, kind = change and _margin(change.low, change.high), self.e.declared[key].unit
+        margin, kind = _margin(change.low, change.high) if change else None, self.e.declared[key].unit
         shown = self.units.of_kind(kind, abs(number), margin)
         if kind == "share":
             shown = shown.removesuffix("%") + figures.NO_BREAK + self.templates.say("phrases", "points")

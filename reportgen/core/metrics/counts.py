@@ -8,6 +8,7 @@ from reportgen.core.arrays import Sums, ratio
 
 
 def actual(s: Sums) -> Any:
+    """Equal to s["actual"], but a class without misses then has a recall of exactly 1, however its weights round."""
     return s["hits"] + s["missed"]
 
 

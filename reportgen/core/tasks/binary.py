@@ -58,7 +58,7 @@ class Binary(Classification):
     @property
     def cost_kinds(self) -> dict[str, tuple[str, ...]]:
         missing = {f"class:{label}": (kind,) for label, kind in zip(self.classes, ("fp", "fn"), strict=True)}
-        return {kind: (kind,) for kind in ("fp", "fn", "tp", "tn")} | {"error": ("fp", "fn")} | missing
+        return {**{kind: (kind,) for kind in ("fp", "fn", "tp", "tn")}, "error": ("fp", "fn"), **missing}
 
     def offers(self) -> set[str]:
         offers = {"ranking"} if self.kind else set()
@@ -91,18 +91,19 @@ class Binary(Classification):
         return replace(self, threshold=Cutoffs(profile["score"]).top(self.flag_top).threshold)
 
     def plan(self, profile: Profile) -> Plan:
-        plan, table = Plan(), profile.get("score")
+        plan = Plan()
         if self.wants("ranking"):
-            plan = Plan(rank_metrics(table), {1: rank_influence(table)})
+            plan = Plan(rank_metrics(profile["score"]), {1: rank_influence(profile["score"])})
         if self.wants("calibration"):
+            table = profile["score"]
             fit = Recalibration.fit(Distribution(self._log_odds(table.values), table.weights))
             plan = replace(plan, exact=plan.exact | fit.values, recalibration=fit)
         if (prices := self.prices) is not None:
             always = profile["class_weights"] @ prices.reshape(2, 2)
             plan.anchors["policy"] = int(np.argmin(always))
             plan.exact["dearest_mistake"] = float(np.abs(np.diff(prices.reshape(2, 2))).max())
-            if self.detailed and table is not None:
-                plan.anchors["candidates"] = table.edges(CANDIDATE_THRESHOLDS)
+            if self.detailed and "score" in profile:
+                plan.anchors["candidates"] = profile["score"].edges(CANDIDATE_THRESHOLDS)
         return plan
 
     def count(self, truth: Array, said: Array, buckets: Buckets) -> Sums:
@@ -155,7 +156,8 @@ class Binary(Classification):
         results = class_results(tally, self.classes, profile["class_rows"], settings.confidence)
         matrix = confusion(Distribution(np.arange(4), cells[None]), self.classes, results)
         shown = tuple(result for result in results if settings.may_show(result.rows, result.weight))
-        return Details(counts, matrix, shown, impact=effect if counts.positives and counts.negatives or cost else None)
+        applies = prices is not None or (counts.positives and counts.negatives)
+        return Details(counts, matrix, shown, impact=effect if applies else None)
 
     def _with_scores(self, details: Details, profile: Profile, tally: Tally, settings: Settings) -> Details:
         table, least = profile["score"], least_weight(profile, settings)

@@ -72,7 +72,7 @@ class Multiclass(Classification):
 
     def variables(self, cases: Cases, output: Output) -> Iterator[Variable]:
         if (confidence := self._confidence(output)) is not None:
-            yield Variable("confidence", confidence, output.pred == cases.truth)
+            yield Variable("confidence", confidence, self.decide(output) == cases.truth)
         if output.score is not None and self.wants("ranking"):
             for index, score in enumerate(output.score.T):
                 # Both rank metrics need only how the other cases fall among the class's own.

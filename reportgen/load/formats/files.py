@@ -152,5 +152,6 @@ def sha256(files: Sequence[Path | bytes]) -> str:
     digest = hashlib.sha256()
     for file in files:
         with _raw(file) as raw:
-            hashlib.file_digest(raw, lambda: digest)  # type: ignore[arg-type]
+            while block := raw.read(1 << 20):
+                digest.update(block)
     return digest.hexdigest()

@@ -96,7 +96,8 @@ def _check_indexes(pairs: Sequence[tuple[Any, Any]]) -> None:
         first, order = series[0]
         if len(index) == len(order) and not index.equals(order) and index.isin(order).all() and order.isin(index).all():
             raise InputError(
-                f"{quoted(first)} and {quoted(name)} have the same index in another order, and arrays pair by position.",
+                f"{quoted(first)} and {quoted(name)} have the same index in another order, and arrays pair by "
+                "position.",
                 "Use .reindex() to pair them by index, or .to_numpy() to pair them by position.",
             )
 

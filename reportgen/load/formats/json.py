@@ -33,7 +33,7 @@ def _loads(text: str, file: str, line: int = 1) -> Any:
 
 
 def _flat(record: Any, file: str, prefix: str = "", depth: int = 0) -> dict[str, Any]:
-    flat = {}
+    flat: dict[str, Any] = {}
     for name, value in record.items():
         inner, levels = value, depth
         while isinstance(inner, list) and inner:

@@ -1,0 +1,117 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import reportgen
+from tests.helpers import document, draw, findings, read, refusal, write
+
+
+def saved(frame, name="old.csv"):
+    frame.to_csv(name, index=False)
+    return name
+
+
+@pytest.fixture
+def new():
+    return pd.DataFrame({"id": np.arange(400) + 7000, **draw("binary", 400)})
+
+
+def test_mid_p_mcnemar_reference():
+    truth = np.arange(100) % 2
+    ours, theirs = truth ^ (np.arange(100) < 6), truth ^ (np.arange(100) >= 84)
+    (comparison,) = document(truth=truth, pred={"ours": ours, "theirs": theirs})["comparisons"]
+    assert (comparison["fixed"], comparison["broken"]) == (16, 6)
+    assert comparison["mcnemar_p"] == pytest.approx(0.03469, abs=1e-5)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_paired_auc_interval_agrees_with_delong(seed):
+    random = np.random.default_rng(seed)
+    truth = random.random(1000) < 0.3
+    ours = 1.5 * truth + random.normal(size=1000)
+    theirs = ours + random.normal(0, 0.7, 1000)
+    ahead = [1.0 * (score[truth][:, None] > score[~truth]) for score in (ours, theirs)]
+    gain = ahead[0] - ahead[1]
+    half = 1.96 * np.sqrt(gain.mean(1).var(ddof=1) / truth.sum() + gain.mean(0).var(ddof=1) / (~truth).sum())
+    auc = document(truth=truth, score={"ours": ours, "theirs": theirs})["comparisons"][0]["metrics"]["roc_auc"]
+    assert (auc["low"], auc["high"]) == pytest.approx((gain.mean() - half, gain.mean() + half), abs=0.1 * half)
+
+
+def test_pairs_by_id_in_any_order(new):
+    (comparison,) = document(new, against=saved(new[::-1]))["comparisons"]
+    assert (comparison["paired"], comparison["verdict"], comparison["data_changed"]) == (True, "unclear", False)
+    assert comparison["fixed"] == comparison["broken"] == 0
+
+
+def test_without_ids_pairs_only_identical_truths(new):
+    new = new.drop(columns="id")
+    assert document(new, against=saved(new))["comparisons"][0]["paired"]
+    assert not document(new, against=saved(new[::-1]))["comparisons"][0]["paired"]
+
+
+def test_compares_on_the_shared_rows(new):
+    report = document(new, against=saved(new[100:]))
+    assert (report["rows"], report["comparisons"][0]["rows"]) == (400, 300)
+    assert report["comparisons"][0]["metrics"]["accuracy"]["value"] == pytest.approx(
+        (new.truth == new.pred)[100:].mean()
+    )
+    assert "300 cases" in findings(report)["data-changed"]["text"]
+
+
+def test_late_labels_judge_both_on_the_newer_truth(new):
+    (comparison,) = document(new, against=saved(new.assign(truth=new.truth ^ (new.index < 9))))["comparisons"]
+    assert (comparison["relabelled"], comparison["metrics"]["accuracy"]["change"]) == (9, 0)
+    with pytest.raises(reportgen.InputError, match="not the same cases"):
+        document(new, against=saved(new.assign(truth=new.truth.to_numpy()[::-1])))
+
+
+def test_good_ranking_does_not_hide_worse_decisions(new):
+    report = document(new.assign(pred=0), against=saved(new))
+    assert (report["comparisons"][0]["decided_by"], report["comparisons"][0]["verdict"]) == (
+        "balanced_accuracy",
+        "worse",
+    )
+
+
+def test_names_the_segments_that_got_worse():
+    old = pd.DataFrame(draw("regression", 900)).assign(shop=list("abc") * 300)
+    report = document(old.assign(pred=old.pred + 20 * (old.shop == "b")), against=saved(old), by="shop")
+    assert [segment["value"] for segment in report["comparisons"][0]["worse_segments"]] == ["b"]
+
+
+def test_the_other_model_may_predict_another_class():
+    write("truth,pred\na,d\nb,b\nc,c\n", "old.csv")
+    assert read("truth,pred\na,a\nb,b\nc,c\n", against="old.csv")["comparisons"][0]["fixed"] == 1
+
+
+@pytest.mark.parametrize("name", ["old.json", "old.html"])
+def test_compares_with_a_saved_report(new, name):
+    reportgen.evaluate(new.assign(score=new.score.to_numpy()[::-1])).save(name)
+    (comparison,) = document(new, against=name)["comparisons"]
+    assert (comparison["paired"], comparison["verdict"], comparison["data_changed"]) == (False, "better", False)
+    assert "data-changed" in findings(document(new[:200], against=name))
+    assert "positive" in refusal(new.to_csv(index=False), against=name, positive=0)
+
+
+STACKED = "model,actual,predicted\nridge,1.5,2.5\nridge,3.5,4.5\nridge,6,5\ntree,1.5,4.5\ntree,3.5,0.5\ntree,6,9\n"
+
+
+@pytest.mark.parametrize(("model", "mae", "change"), [(None, 1, -2), ("tree", 3, 2)])
+def test_stacked_models_are_never_pooled(model, mae, change):
+    report = read(STACKED, model=model)
+    assert (report["rows"], report["metrics"]["mae"]["value"]) == (3, mae)
+    assert report["comparisons"][0]["metrics"]["mae"]["change"] == change
+
+
+def test_stacked_models_under_any_name_are_told_by_their_ids():
+    text = "id,attempt,actual,predicted\n1,a,1.5,2\n2,a,2.5,2\n2,b,2.5,4\n1,b,1.5,4\n"
+    assert read(text)["choices"]["model_column"] == "attempt"
+
+
+def test_a_cars_model_marks_no_stack():
+    assert read("model,actual,predicted\ngolf,1.5,2\ngolf,3,4\npolo,2.5,2\npolo,7,6\n")["rows"] == 4
+
+
+def test_a_baseline_column_replaces_the_no_model_rule():
+    mae = read("actual,predicted,last_week\n1.5,2.5,3.5\n5,6,3\n9,8,7\n", baseline="last_week")["metrics"]["mae"]
+    assert (mae["value"], mae["baseline"], mae["baseline_rule"]) == (1, 2, "column")

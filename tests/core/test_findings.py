@@ -1,0 +1,66 @@
+import numpy as np
+import pytest
+
+from tests.helpers import SAMPLES, TASKS, document, draw, findings, outcomes
+
+RANDOM = np.random.default_rng(0)
+BINARY, REGRESSION = draw("binary", 2000), draw("regression", 2000)
+CLASSES = np.arange(600) % 3
+
+
+@pytest.mark.parametrize(
+    ("code", "data"),
+    [
+        ("no-better-than-baseline", outcomes(50, 50, 50, 50)),
+        ("no-better-than-baseline", BINARY | {"pred": RANDOM.permutation(BINARY["pred"])}),
+        ("no-better-than-baseline", REGRESSION | {"baseline": REGRESSION["truth"] + 0.5}),
+        ("accuracy-misleading", outcomes(tp=10, fp=5, fn=40, tn=945)),
+        ("few-cases", outcomes(5, 2, 2, 5)),
+        ("few-cases", BINARY | {"cluster": np.arange(2000) % 8}),
+        ("too-good", outcomes(tp=50, tn=50)),
+        ("single-prediction", outcomes(fn=5, tn=95)),
+        ("single-prediction", {"truth": [1.5, 2.5, 4.0], "pred": [2.5] * 3}),
+        ("score-reversed", {"truth": BINARY["truth"], "score": 1 - BINARY["score"]}),
+        ("miscalibrated", BINARY | {"score": BINARY["score"] ** 2}),
+        ("biased", REGRESSION | {"pred": REGRESSION["pred"] + 5}),
+        ("outliers", REGRESSION | {"pred": np.append(REGRESSION["pred"][:-1], 1e4)}),
+        ("optimistic-range", REGRESSION | {"pred": np.append(REGRESSION["pred"][:-1], 1e4)}),
+        ("weak-class", {"truth": CLASSES, "pred": np.where((CLASSES == 2) & (np.arange(600) < 400), 0, CLASSES)}),
+        ("cheaper-threshold", BINARY | {"cost": {"fp": 1, "fn": 20}}),
+        ("duplicate-ids", outcomes(2, 1, 1, 2) | {"id": [1, 2, 3, 4, 5, 5]}),
+        ("repeated-subjects", {"source": {**BINARY, "patient_id": np.arange(2000) // 4}}),
+    ],
+)
+def test_a_fault_is_found(code, data):
+    assert code in findings(document(**data))
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_a_sound_model_raises_no_problem(task):
+    report = document(**draw(task, 3000))
+    assert report["verdict"]["standing"] == "better"
+    assert findings(report).keys() <= {"miscalibrated", "biased"}
+
+
+def test_clusters_settle_repeated_subjects_and_widen_the_range():
+    data = {name: np.repeat(column, 10) for name, column in draw("binary", 100).items()} | {
+        "user": np.arange(1000) // 10
+    }
+    by_row, by_user = document(data), document(data, cluster="user")
+    width = [r["metrics"]["accuracy"]["high"] - r["metrics"]["accuracy"]["low"] for r in (by_row, by_user)]
+    assert "repeated-subjects" in findings(by_row).keys() - findings(by_user).keys()
+    assert by_user["clusters"] == 100
+    assert width[1] / width[0] == pytest.approx(10**0.5, rel=0.06)
+
+
+def test_few_cases_says_how_many_more():
+    # Recall 0.5 on 40 positives has a margin of 0.148. Balanced accuracy's is 0.107, and must shrink to 0.05.
+    assert "About 290 more test cases" in findings(document(**outcomes(20, 20, 20, 20)))["few-cases"]["text"]
+
+
+def test_the_churn_sample_tells_a_manager_what_to_do():
+    report = document(SAMPLES / "churn.csv", by=["region", "plan"], cost={"fp": 50, "fn": 400})
+    assert [segment["value"] for segment in report["segments"] if segment["weak"]] == ["west"]
+    assert report["verdict"]["headline"].startswith("Worth using at your costs")
+    assert "Move the threshold" in report["verdict"]["next"]
+    assert "west" in report["verdict"]["next"]

@@ -1,0 +1,59 @@
+import numpy as np
+import pytest
+
+import reportgen
+from tests.helpers import document, outcomes
+
+# Recall is 0.8 overall, 0.6 in the west and 1 in the east. The isles are too small to judge.
+DATA = outcomes(tp=80, fp=0, fn=20, tn=105) | {
+    "by": {"region": np.repeat(["east", "west", "east", "west", "isles"], [50, 50, 50, 50, 5])}
+}
+
+
+@pytest.mark.parametrize(
+    ("rule", "passed"),
+    [
+        ("recall>=0.8", True),
+        ("recall >= 80%", True),
+        ("recall>0.8", False),
+        ("recall.low>=0.8", False),
+        ("recall.high<=0.9", True),
+        ("recall[region=east]>=0.9", True),
+        ("recall[region=*]>=0.7", False),
+        ("recall[region=*]>=0.6", True),
+        ("recall[region=mars]>=0", False),
+        ("recall[class=0]>=1", True),
+        ("recall[class=*]>=0.9", False),
+        ("rows>=205", True),
+        ("rows_dropped<=0", True),
+        ("roc_auc>=0", False),
+        ("recall.change>=-1", False),
+    ],
+)
+def test_rules(rule, passed):
+    assert reportgen.evaluate(**DATA, gate=rule).passed is passed
+
+
+def test_a_close_call_and_skipped_groups_are_shown():
+    close, every = document(**DATA, gate=["recall>=0.78", "recall[region=*]>=0.1"])["gates"]
+    assert (close["close_call"], every["left_out"], every["where"]) == (True, ["isles"], "west")
+
+
+@pytest.mark.parametrize(
+    "rule", ["recal>=0.8", "recall", "recall==1", "__import__('os')>0", "recall>=nan", "rows.low>1"]
+)
+def test_a_bad_rule_is_refused_before_any_work(rule):
+    with pytest.raises(reportgen.UsageError):
+        reportgen.evaluate("no-such-file.csv", gate=rule)
+
+
+def test_only_a_first_run_skips_rules_on_change():
+    rules = {"gate": ["recall.change>=0", "recall>=0.5"], "fail_on": "worse-than-previous"}
+    report = document(**DATA, **rules, against="none.json", first_run_ok=True)
+    assert ([gate["passed"] for gate in report["gates"]], report["passed"]) == ([None, True, None], True)
+    with pytest.raises(reportgen.InputError, match="first_run_ok"):
+        document(**DATA, **rules, against="none.json")
+
+
+def test_a_failed_gate_leads_the_verdict():
+    assert document(**DATA, fail_on="weak-segment")["verdict"]["headline"] == "Not ready: the gate failed."

@@ -1,0 +1,28 @@
+import pytest
+
+from reportgen.render.figures import Units, count, in_ten, number, percent
+
+
+@pytest.mark.parametrize(
+    ("shown", "expected"),
+    [
+        (percent(0.9997), "99.97%"),
+        (percent(0.00003), "0.003%"),
+        (percent(1.0), "100%"),
+        (percent(44 / 59, 1), "74.6%"),
+        (number(1234.567, 25), "1,235"),
+        (number(-0.012345, 0.002), "−0.0123"),
+        (number(1.234e-9), "1.23e−9"),
+        (number(2.26e12, 4e11), "2.26\u00a0trillion"),
+        (number(1_000_000_001.5, 0.5), "1,000,000,001.50"),
+        (count(1234567), "1,234,567"),
+        (count(0.25), "0.25"),
+        (in_ten(0.41), "4 in 10"),
+        (in_ten(0.04), "1 in 25"),
+        (Units(currency="$").money(-27.95, 3), "−$27.95"),
+        (Units(currency="EUR").money(120), "120\u00a0EUR"),
+        (Units().of_kind("number", 0.99997, 0.05), "0.99997"),
+    ],
+)
+def test_figures(shown, expected):
+    assert shown == expected

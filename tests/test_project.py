@@ -1,0 +1,99 @@
+"""The package as a whole: its imports, its distribution and its samples."""
+
+import ast
+import inspect
+import os
+import shutil
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+import reportgen
+from reportgen.core.metrics import ALL
+from reportgen.core.rules import FINDING_CODES
+from reportgen.options import SPECS
+from reportgen.render.templates import Templates
+from tests.helpers import ROOT, SAMPLES
+
+ALLOWED = {
+    "core": {"numpy", "scipy", "core"},
+    "load": {
+        "numpy",
+        "pandas",
+        "pyarrow",
+        "python_calamine",
+        "pyspark",
+        "core",
+        "load",
+        "errors",
+        "options",
+        "values",
+        "version",
+    },
+    "plots": {"numpy", "matplotlib", "core", "plots"},
+    "render": {"numpy", "jinja2", "markupsafe", "weasyprint", "core", "plots", "render", "about", "errors", "version"},
+}
+
+
+def imported(path):
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+        for alias in node.names if isinstance(node, ast.Import | ast.ImportFrom) else ():
+            yield (prefix + alias.name).removeprefix("reportgen.").partition(".")[0]
+
+
+@pytest.mark.parametrize("layer", ALLOWED)
+def test_imports_point_one_way(layer):
+    used = {name for path in (ROOT / "reportgen" / layer).rglob("*.py") for name in imported(path)}
+    assert layer in used
+    assert used - sys.stdlib_module_names <= ALLOWED[layer]
+
+
+def test_keywords_are_the_flags():
+    assert inspect.signature(reportgen.evaluate).parameters.keys() ^ SPECS.keys() == {
+        "source",
+        "output",
+        "json",
+        "quiet",
+    }
+
+
+def test_every_metric_and_finding_has_its_words(cli):
+    assert Templates().words("findings").keys() == set(FINDING_CODES)
+    listing = cli("--explain").stdout
+    for key in ALL:
+        assert f"  {key} " in listing
+        assert "Watch out:" in cli(["--explain", key]).stdout
+
+
+def test_a_wheel_built_from_the_sdist_runs_elsewhere(folder):
+    for name in ("reportgen", "templates"):
+        shutil.copytree(ROOT / name, folder / "source" / name)
+    for name in ("pyproject.toml", "README.md"):
+        shutil.copy(ROOT / name, folder / "source")
+    run = {"check": True, "capture_output": True, "text": True}
+    subprocess.run([sys.executable, "-m", "build", "--no-isolation", "--outdir", "dist", "source"], **run)
+    shutil.rmtree("source")
+    (wheel,) = (folder / "dist").glob("*.whl")
+    subprocess.run(
+        [sys.executable, "-m", "pip", "install", "--no-deps", "--no-index", "--target", "site", wheel], **run
+    )
+    script = (
+        "from reportgen.render.templates import BUILT_IN; print(BUILT_IN); from reportgen.__main__ import run; run()"
+    )
+    command = [sys.executable, "-c", script, SAMPLES / "churn.csv", "-o", "r.html", "-o", "r.md", "-o", "r.xml"]
+    result = subprocess.run(command, env=os.environ | {"PYTHONPATH": str(folder / "site")}, **run)
+    assert result.stdout.startswith(str(folder / "site"))
+    assert (folder / "site/reportgen/py.typed").exists()
+    assert "Scorecard" in (folder / "r.html").read_text("utf-8")
+
+
+def test_the_script_makes_the_samples(folder):
+    subprocess.run([sys.executable, SAMPLES / "make_samples.py", folder], check=True)
+    assert sorted(path.name for path in folder.iterdir()) == sorted(path.name for path in SAMPLES.glob("*.csv"))
+    for path in folder.iterdir():
+        # A model's last digits depend on the library's version, so only the cases are compared.
+        made, kept = (pd.read_csv(file).filter(regex="^(?!pr(ob|edicted))") for file in (path, SAMPLES / path.name))
+        assert made.equals(kept)
