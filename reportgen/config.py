@@ -12,6 +12,9 @@ from reportgen.options import SPECS, Options, checked
 ALTERNATIVES = {"threshold": "flag_top", "flag_top": "threshold"}
 
 
+_KEYS = {*SPECS, *(name.replace("_", "-") for name in SPECS)}
+
+
 def _table(file: Path) -> dict[str, Any]:
     try:
         document = tomllib.loads(file.read_text("utf-8-sig"))
@@ -19,7 +22,9 @@ def _table(file: Path) -> dict[str, Any]:
         raise UsageError(f"Cannot read {file}: {error.strerror}.", "Correct `config`.") from None
     except (ValueError, RecursionError) as error:
         raise UsageError(f"{file} is not valid TOML in UTF-8: {error}.") from None
-    if file.name != "pyproject.toml" and "tool" not in document:
+    if file.name != "pyproject.toml" and not (
+        isinstance(document.get("tool"), dict) and document.keys().isdisjoint(_KEYS)
+    ):
         return document
     table = tools.get("reportgen", {}) if isinstance(tools := document.get("tool", {}), dict) else None
     if not isinstance(table, dict):

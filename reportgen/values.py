@@ -86,7 +86,7 @@ def one_of(*choices: str) -> Callable[[Any], str]:
 
 def several(check: Callable[[Any], T]) -> Callable[[Any], tuple[T, ...]]:
     def check_all(value: Any) -> tuple[T, ...]:
-        many = isinstance(value, Iterable) and not isinstance(value, str | Mapping)
+        many = isinstance(value, Iterable) and not isinstance(value, str | Mapping) and not hasattr(value, "columns")
         return tuple(dict.fromkeys(map(check, value if many else [value])))
 
     return check_all

@@ -52,7 +52,7 @@ def assess(
             saving = impact.mean_saving(
                 simple.tally.buckets["cost"] - tally.buckets["cost"], tally, settings.confidence
             )
-            details = replace(details, impact=replace(details.impact, saving=saving))
+            details = replace(details, impact=replace(details.impact, saving=saving, cheapest_over_policy=None))
     primary = _primary(ours, simple, settings)
     scorecard = [key for key in task.scorecard if key in metrics]
     return Evaluation(

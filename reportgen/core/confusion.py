@@ -96,7 +96,7 @@ def confusion(cells: Distribution, classes: Sequence[str], results: Sequence[Cla
         np.add.at(matrix, (place[actual], place[predicted]), weights)
         return matrix[:-1]
 
-    showable = np.isin(actual, [index_of[result.label] for result in results])
+    showable = np.isin([actual, predicted], [index_of[result.label] for result in results]).all(axis=0)
     wrong = np.flatnonzero((actual != predicted) & showable & (weights > 0))
     sizes = np.bincount(actual, weights, count)
     mixups = tuple(

@@ -12,6 +12,7 @@ SEVERITIES: tuple[Severity, ...] = ("problem", "warning", "note", "good")
 FEW_ROWS = 30
 USEFUL_MARGIN, USEFUL_RECALL_MARGIN, USEFUL_RELATIVE_MARGIN = 0.05, 0.10, 0.10
 WEAK_CLASS_GAP = 0.15
+NEGLIGIBLE_LEAD = 0.02
 
 
 def _value(e: Evaluation, key: str) -> float:
@@ -29,7 +30,11 @@ def _no_better(e: Evaluation) -> Iterator[Finding]:
     for key, standing in ((e.primary, verdict.standing), ("balanced_accuracy", verdict.decisions)):
         if standing in ("unclear", "worse") and not verdict.obstacle:
             lead = (_value(e, key) - (e.metrics[key].baseline or 0)) * (1 if e.declared[key].better == "higher" else -1)
-            facts = {"metric": key, "standing": standing, "ahead": lead > 1e-12}
+            facts = {
+                "metric": key,
+                "standing": standing,
+                "ahead": lead > max(NEGLIGIBLE_LEAD * abs(e.metrics[key].baseline or 0), 1e-12),
+            }
             yield Finding("no-better-than-baseline", "warning" if facts["ahead"] else "problem", facts)
             return
 
@@ -83,8 +88,9 @@ def _few_cases(e: Evaluation) -> Iterator[Finding]:
     key = max(keys, key=lambda key: _shortfall(e, key)[0])
     times, margin = _shortfall(e, key)
     units = _units(e)
-    if times > 1 and (units < 10 * FEW_ROWS or not e.metrics[key].optimistic):
-        more = max(units * (times**2 - 1), FEW_ROWS - units, 1)
+    more = units * (times**2 - 1)
+    # A range from a handful of cases, or one that outliers set, says little about what more cases would do.
+    if more > max(FEW_ROWS - units, 1) and units >= 10 and (units < 10 * FEW_ROWS or not e.metrics[key].optimistic):
         scale = 10 ** max(math.floor(math.log10(more)) - 1, 0)
         facts = {"metric": key, "units": units, "margin": margin, "more": math.ceil(more / scale) * scale}
         yield Finding("few-cases", "warning" if times > 1.5 or units < FEW_ROWS else "note", facts)

@@ -33,12 +33,9 @@ class Impact:
     cheapest: Point | None = None
     cheapest_saving: Estimate | None = None
     """Per case, against the present decisions; measured on cases that had no part in choosing the threshold."""
+    cheapest_over_policy: Estimate | None = None
     cost_ratios: tuple[float, float | None] | None = None
     """The costs of a miss, in false alarms, between which the model beats flagging everyone and no one."""
-
-    @property
-    def mistakes(self) -> float:
-        return sum(item.cost for item in self.items if item.kind not in ("tp", "tn"))
 
 
 def mean_saving(saved: Array, tally: Tally, confidence: float) -> Estimate:
@@ -54,8 +51,11 @@ def saving(tally: Tally, confidence: float) -> Estimate:
     return mean_saving(tally.buckets["cost_without_model"] - tally.buckets["cost"], tally, confidence)
 
 
-def cross_fitted_saving(tally: Tally, prices: Array, confidence: float) -> Estimate:
-    """Choose the cheapest threshold on all folds but one, apply it to that one, and go round."""
+def cross_fitted_savings(tally: Tally, prices: Array, confidence: float) -> list[Estimate]:
+    """Choose the cheapest threshold on all folds but one, apply it to that one, and go round.
+
+    Gives the saving over the present decisions, and that over the policy without a model.
+    """
     flagged = from_top(tally.buckets["by_score"].reshape(len(tally.buckets["n"]), 2, -1))
     fold_of = np.arange(len(flagged)) % FOLDS
     cost = np.zeros(len(flagged))
@@ -65,7 +65,7 @@ def cross_fitted_saving(tally: Tally, prices: Array, confidence: float) -> Estim
         index = cheapest_index(alarms, caught, prices)
         chosen = held_out[..., index] if index < len(alarms) else np.zeros((len(held_out), 2))
         cost[fold_of == fold] = chosen @ prices[[1, 3]] + (held_out[..., 0] - chosen) @ prices[[0, 2]]
-    return mean_saving(tally.buckets["cost"] - cost, tally, confidence)
+    return [mean_saving(tally.buckets[other] - cost, tally, confidence) for other in ("cost", "cost_without_model")]
 
 
 def cost_ratios(point: Point) -> tuple[float, float | None] | None:

@@ -17,6 +17,7 @@ Formula = Callable[[Sums], Any]
 FEW_DEGREES = 10
 # How many events' worth of trust the textbook variance gets against the measured one.
 PRIOR_EVENTS = 4
+FEWEST_TO_FIT = 5
 
 
 class Range(NamedTuple):
@@ -227,6 +228,14 @@ class Median(Method):
         half = min(_critical_for(evidence, spread) * math.sqrt(0.25 / size) + 0.25 / size, 0.5)
         low, high = tally.profile["absolute"].quantile(np.array([0.5 - half, 0.5 + half]))
         return Range(float(low), float(high)) if low < high else None
+
+
+class Fitted(Method):
+    """For a coefficient of a logistic fit, whose spread a handful of cases of one class cannot show."""
+
+    def range(self, evidence: Evidence) -> Range | None:
+        enough = evidence.tally.effective(lambda sums: sums["actual"].min()) >= FEWEST_TO_FIT
+        return super().range(evidence) if enough else None
 
 
 class NoRange(Method):

@@ -62,7 +62,11 @@ class Tally:
     def left_out(self) -> Sums:
         """The sums without each occupied bucket: the jackknife's replicates."""
         occupied = self.buckets["n"] > 0
-        rest = {name: self._summed[name] - sums[occupied] for name, sums in self.buckets.items()}
+        # A trace of the bucket stays in the class counts, so that a class with one case does not drop out of averages.
+        rest = {
+            name: self._summed[name] - sums[occupied] * (1 - 1e-9 * (sums.ndim > 1))
+            for name, sums in self.buckets.items()
+        }
         for name, value in self.exact.items():
             moved = ratio(rest[name], rest["n"]) - self._summed[name] / self._summed["n"] if name in rest else 0.0
             rest[name] = np.full(occupied.sum(), value) + moved

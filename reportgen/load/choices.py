@@ -23,6 +23,7 @@ def choices(dataset: Dataset, options: Options, threshold: float | None) -> dict
         "id": list(reading.id),
         "weight": reading.weight,
         "weight_kind": reading.weight and options.weight_kind,
+        "weight_scale": None if reading.weight_scale == 1 else reading.weight_scale,
         "cluster": reading.cluster,
         "by": [cut.segmentation.column for cut in reading.cuts],
         "baseline": options.baseline,

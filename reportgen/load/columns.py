@@ -16,7 +16,9 @@ from reportgen.values import LARGEST_NUMBER
 
 PROBE_ROWS = 5000
 Shape = Literal["empty", "vector", "fraction", "whole", "text"]
-_VECTOR = r"^\s*(?:\w+\()?[\[(]\s*[-+.\d][-+.\deE]*[\s,;]+[-+.\d]"
+_NUMBERS = r"\s*[-+.\d][-+.\deE]*(?:[\s,;]+[-+.\d][-+.\deE]*)+[\s,]*"
+# The brackets must match: "(0, 10]" is the name of a class. Weka has none, and stars the highest.
+_VECTOR = rf"^\s*(?:(?:\w+\()?\[{_NUMBERS}\]|\({_NUMBERS}\)|(?:[-.\dE]+,)*\*[-.\dE]+(?:,[-.\dE]+)*$)"
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ CONVENTIONS: dict[str, dict[str, str]] = {
         "score": "y_score y_scores score scores pred_score decision_function",
     },
     "R (caret, tidymodels)": {"truth": "obs truth", "pred": "pred .pred .pred_class .fitted", "id": "rowIndex .row"},
-    "Spark": {"pred": "prediction", "probability": "probability", "raw": "rawPrediction"},
+    "Spark": {"truth": "indexedLabel", "pred": "prediction", "probability": "probability", "raw": "rawPrediction"},
     "H2O": {"pred": "predict"},
     "PyCaret": {"pred": "prediction_label", "confidence": "prediction_score"},
     "Hugging Face": {"truth": "references label_ids gold gold_label", "logit": "logit logits", "id": "idx"},
@@ -20,18 +20,25 @@ CONVENTIONS: dict[str, dict[str, str]] = {
     "Azure ML": {"pred": "Scored_Labels Scored_Label_Mean", "probability": "Scored_Probabilities"},
     "ML.NET": {"pred": "PredictedLabel Assigned", "probability": "Probability", "score": "Score", "id": "Instance"},
     "Kaggle": {"id": "id row_id sample_id case_id record_id uid uuid"},
-    "Others": {"confidence": "confidence conf", "logit": "log_odds", "raw": "margin"},
+    "Others": {
+        "truth": "real y_real real_value real_label",
+        "pred": "output_label model_output",
+        "score": "output_score model_score",
+        "confidence": "confidence conf",
+        "logit": "log_odds",
+        "raw": "margin",
+    },
 }
 
 # Names that are the truth only when no plainer one is there, the likelier first.
-LIKELY_TRUTH = "target targets outcome y response reference expected"
-POSSIBLE_TRUTH = "label labels class"
+LIKELY_TRUTH = "target targets outcome y reference expected"
+POSSIBLE_TRUTH = "label labels class response"
 # Beside a plainer truth, these hold the prediction.
-POSSIBLE_PRED = "label labels output"
+POSSIBLE_PRED = "label labels output response"
 
 # Words that suggest a role as part of a longer name.
 WORDS = {
-    "truth": "actual actuals true truth observed obs gold gt real",
+    "truth": "actual actuals true truth observed obs gold gt",
     "pred": "pred preds predict predicted prediction predictions forecast forecasted estimate estimated hat yhat "
     "fitted scored",
     "probability": "p pr prob proba probs probas probability probabilities propensity softmax",
@@ -45,11 +52,14 @@ FILLER = "y class classes label labels value values of for is the x"
 # Words that mark a column as worked out from the truth and the predictions, or as being about them.
 DERIVED = "error errors err residual residuals resid diff difference delta correct incorrect wrong loss match ape"
 ABOUT = "id date timestamp at source version std sd se var variance count rank threshold"
+# After "actual" or "predicted", these are what is being predicted.
+QUANTITIES = "count loss rank id match score prob probability"
 BOUNDS = "lower upper lo hi low high min max quantile percentile"
 
 COUNTERS = "index unnamed_0 inst row row_number level_0"
 SUBJECTS = "patient subject user customer participant person client account speaker household student member"
-MODELS = "model models algorithm algo method classifier estimator learner wflow"
+MODELS = "model models algorithm algo method classifier clf estimator learner wflow experiment checkpoint"
+FREQUENCIES = "count counts n freq frequency"
 REPEATS = "fold resample repeat rep split seed"
 
 POSITIVE = "1 yes y t positive pos +"

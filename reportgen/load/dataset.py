@@ -13,6 +13,7 @@ from reportgen.core.arrays import Array
 from reportgen.core.cases import Cases, InMemory
 from reportgen.core.evaluation import Finding, Severity
 from reportgen.errors import InputError, quoted
+from reportgen.load import conventions as known
 from reportgen.load import ids, names, roles, scan, stacked
 from reportgen.load.columns import Rows
 from reportgen.load.formats import open_table
@@ -119,10 +120,27 @@ def _converted(name: str, rows: Rows, reading: Reading) -> Dataset:
     return Dataset(name, reading, InMemory(cases), dropped, kept, oddities=_repeats(rows, reading, cases, kept))
 
 
+def _refuse_table_of_counts(rows: Rows, reading: Reading, unused: Sequence[str]) -> None:
+    pred = reading.meaning.models[0].pred
+    for name in (name for name in unused if names.is_one_of(name, known.FREQUENCIES) and rows[name].shape == "whole"):
+        if (
+            reading.meaning.labels
+            and pred
+            and not reading.weight
+            and not len(ids.repeated(ids.hashes([rows[reading.truth], rows[pred]])))
+        ):
+            problem = (
+                f"{rows.file} has one row for each pair of classes, and {quoted(name)} seems to count their cases."
+            )
+            raise InputError(problem, "Say so with `weight` and `weight_kind`.", weight=name, weight_kind="count")
+
+
 def _in_memory(rows: Rows, header: Sequence[str], options: Options) -> Dataset:
     rows, notes = without_furniture(rows)
     reading = interpret(rows, header, options)
-    unused = [name for name in rows if name not in replace(reading, id=(), cuts=()).columns]
+    used = set(replace(reading, id=(), cuts=()).columns)
+    unused = [name for name in rows if name not in used]
+    _refuse_table_of_counts(rows, reading, unused)
     column = stacked.model_column(rows, reading.truth, unused, options)
     if column is None:
         if options.model and len(reading.meaning.models) == 1:
@@ -156,18 +174,6 @@ def _streamed(table: Table, survey: Rows, wanted: Wanted, options: Options, prog
     return Dataset(table.name, reading, source, source.dropped, notes=[Note("streamed")])
 
 
-def _text_columns_if_ids_repeat(table: Table, rows: Rows, options: Options) -> list[str]:
-    """One of them may tell stacked models apart."""
-    key = options.id or [name for name in ids.candidates(list(rows)) if names.plain_role(name)][:1]
-    if not key or rows.count > 2_000_000 or not len(ids.repeated(ids.hashes([rows[name] for name in key]))):
-        return []
-    return [
-        name
-        for name, column in table.head.items()
-        if len(column.spellings.texts) <= stacked.MOST_MODELS and column.shape == "text"
-    ][:10]
-
-
 def load(source: Any, options: Options, progress: Progress, lenient: Mapping[str, Any] | None = None) -> Dataset:
     """`lenient` holds options that name columns, to be applied only if the table has them all."""
     table = open_table(source, options)
@@ -183,7 +189,7 @@ def load(source: Any, options: Options, progress: Progress, lenient: Mapping[str
     wanted = shortlist(table.head, options)
     rows, whole = gather(table, wanted, progress, whole=bool(options.model_column))
     again = shortlist(table.head, options, rows) if rows.count > table.head.count else wanted
-    if more := {*again.names, *_text_columns_if_ids_repeat(table, rows, options)} - set(wanted.names):
+    if more := {*again.names, *stacked.worth_reading(table.head, rows, options)} - set(wanted.names):
         wanted = Wanted(
             [name for name in table.names if name in more or name in rows], {*wanted.numeric, *again.numeric}
         )

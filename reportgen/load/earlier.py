@@ -38,9 +38,14 @@ def _predictions(path: Path, ours: Dataset, options: Options, progress: Progress
     }
     blank = Options()
     unnamed = {option: getattr(blank, option) for option in (*same_columns, "by", "baseline", "model")}
-    theirs = load(
-        path, replace(options, **unnamed, task=reading.meaning.task, positive=_positive(ours)), progress, same_columns
-    )
+    options = replace(options, **unnamed, task=reading.meaning.task, positive=_positive(ours))
+    try:
+        theirs = load(path, options, progress, same_columns)
+    except InputError as error:
+        # The options name this run's columns, so no command could put the other file right.
+        about_columns = error.example.keys() & {"truth", "pred", "score"} or "truth_file" in error.remedy
+        remedy = f"Give it the same columns as {ours.name.replace('`', '')}, or give `against` its report."
+        raise (InputError(error.problem, remedy) if about_columns else error) from None
     return next((other for other in theirs.rivals if other.name == ours.model), theirs)
 
 

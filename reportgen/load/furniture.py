@@ -1,7 +1,6 @@
 """Rows that are part of a sheet and not cases: totals, and the header again where files were joined."""
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from reportgen.core.arrays import Array
@@ -10,11 +9,12 @@ from reportgen.load.columns import Column, Rows, as_text
 from reportgen.load.table import Note
 
 SEARCHED_ROWS = 50_000
-_WORDS = (
-    "(?:grand |sub-? ?)?totals?|totale?|totaal|sum|summe|gesamt|suma|somme|average|avg|mean|overall|all|合計|合计|总计|"
-    "итого"
-)
-_MARKER = rf"(?i)^\W*(?:{_WORDS})\W*$|^\W*(?:grand |sub-? ?)?totals? |[ ](?:sub)?total\W*$"
+_TOTALS = "(?:grand |sub-? ?)?totals?|totale|totaal|sum|summe|gesamt(?:ergebnis|summe)?|suma|somme|合計|合计|总计|итого"
+_MEANS = "average|avg|mean|overall|all|mittelwert|durchschnitt|moyenne|promedio"
+_MARKER = rf"(?i)^\W*(?:{_TOTALS}|{_MEANS})\W*$|^\W*(?:grand |sub-? ?)?totals? |[ ](?:sub)?total\W*$"
+# These can also be names, so such a row goes only if its numbers bear it out.
+_STATISTIC = r"(?i)^\W*(?:max|min|maximum|minimum|median|std|stdev|sd|count)\W*$"
+LONGEST_SUMMARY = 8
 
 
 def _is_text(column: Column) -> bool:
@@ -22,12 +22,18 @@ def _is_text(column: Column) -> bool:
 
 
 def _repeated_headers(rows: Rows) -> Array:
-    columns = [column for column in rows.values() if not names.is_counter(column.name)]
+    columns = [
+        column for column in rows.values() if not names.is_counter(column.name) and column.origin.file == rows.file
+    ]
     if len(columns) < 2 or not all(map(_is_text, columns)):
         return np.zeros(0, np.intp)
     first = min(columns, key=lambda column: "dictionary" not in str(column.values.type))
-    spellings = [first.name, f" {first.name}", f"\ufeff{first.name}", f"{first.name} "]
-    suspects = np.flatnonzero(pc.is_in(first.values, pa.array(spellings)))
+    if "dictionary" in str(first.values.type):
+        codes, texts, _ = first.spellings
+        alike = [code for code, text in enumerate(texts[:1000]) if names.key(text) == names.key(first.name)]
+        suspects = np.flatnonzero(np.isin(codes, alike)) if alike else np.zeros(0, np.intp)
+    else:
+        suspects = np.flatnonzero(pc.equal(pc.utf8_trim(as_text(first.values), " \ufeff"), first.name))
     if len(suspects) > rows.count / 2 or all(names.key(column.name).isdecimal() for column in columns):
         return suspects[:0]
     return np.array(
@@ -35,38 +41,49 @@ def _repeated_headers(rows: Rows) -> Array:
     )
 
 
-def _adds_up(values: Array, row: int, counted: Array) -> bool:
-    """Whether a row holds the sums or the means of the counted rows, in every column that it fills."""
-    filled = np.isfinite(values[:, row])
-    if counted.sum() < 2 or not filled.any():
+def _sums_up(values: Array, row: int, counted: Array) -> bool:
+    """Whether a row holds one statistic of the counted rows, in every column that it fills."""
+    filled = np.isfinite(values[:, row]) & (np.isfinite(values[:, counted]).sum(axis=1) > 1)
+    if not filled.any():
         return False
     parts, claimed = values[filled][:, counted], values[filled, row]
-    sums = np.nansum(parts, axis=1)
-    return bool((np.isclose(claimed, sums, rtol=1e-3) | np.isclose(claimed, sums / counted.sum(), rtol=1e-2)).all())
+    statistics = [
+        find(parts, axis=1) for find in (np.nansum, np.nanmean, np.nanmedian, np.nanmax, np.nanmin, np.nanstd)
+    ]
+    statistics += [np.nanstd(parts, axis=1, ddof=1), np.isfinite(parts).sum(axis=1)]
+    return any(np.allclose(claimed, statistic, rtol=5e-3, atol=0) for statistic in statistics)
+
+
+def _marked(rows: Rows, pattern: str) -> Array:
+    marked = np.zeros(rows.count, bool)
+    for column in filter(_is_text, rows.values()):
+        if (words := np.asarray(pc.match_substring_regex(as_text(column.values), pattern))).any():
+            is_class = column.shape == "text" and (names.role(column.name) or names.is_telling(column.name))
+            marked |= words & (not is_class or (words.sum() == 1 and _alone_in_row(rows, column, int(words.argmax()))))
+    return marked
 
 
 def _totals(rows: Rows) -> Array:
     start = max(rows.count - SEARCHED_ROWS, 0)
     tail = rows.take(np.arange(start, rows.count)) if start else rows
-    marked = np.zeros(tail.count, bool)
-    for column in filter(_is_text, tail.values()):
-        words = np.asarray(pc.match_substring_regex(as_text(column.values), _MARKER))
-        is_class = column.shape == "text" and (names.role(column.name) or names.is_telling(column.name))
-        marked |= words & (not is_class or (words.sum() == 1 and _alone_in_row(tail, column, int(words.argmax()))))
-    numeric = [
-        c for c in tail.values() if (names.role(c.name) or not (names.is_id(c.name) or names.is_counter(c.name)))
+    amounts = [column for column in tail.values() if not (names.is_id(column.name) or names.is_counter(column.name))][
+        :20
     ]
-    if not marked.any():
-        return _unlabelled_total(rows, numeric)
-    values = np.array([c.parsed.values for c in numeric if c.shape in ("fraction", "whole")]).reshape(-1, tail.count)
-    if marked.sum() > 2000:
-        return np.zeros(0, np.intp)
+    totals = _marked(tail, _MARKER)
+    marked = totals | _marked(tail, _STATISTIC)
+    values = np.array([c.parsed.values for c in amounts if c.shape in ("fraction", "whole")]).reshape(-1, tail.count)
+    if not 0 < marked.sum() <= 2000:
+        return _unlabelled_totals(values) if not start else np.zeros(0, np.intp)
     found: list[int] = []
-    last = -1
+    last, places = -1, np.arange(tail.count)
     for row in np.flatnonzero(marked).tolist():
-        since = np.arange(tail.count)
-        closing = marked[row:].all() and marked.sum() - len(found) <= tail.count - row <= 3
-        if closing or _adds_up(values, row, (since > last) & (since < row)) or _adds_up(values, row, ~marked):
+        block = tail.count - int(np.flatnonzero(np.append(True, ~marked))[-1])
+        closing = row >= tail.count - block and marked.sum() - len(found) <= block <= LONGEST_SUMMARY
+        if (
+            (closing and (totals[row] or block > 1))
+            or _sums_up(values, row, (places > last) & (places < row))
+            or _sums_up(values, row, ~marked)
+        ):
             found.append(row)
         last = row
     return np.array(found, np.intp) + start
@@ -78,17 +95,17 @@ def _alone_in_row(rows: Rows, column: Column, row: int) -> bool:
     return bool(others) and not any(any(map(str.isalpha, other.cell(row))) for other in others)
 
 
-def _unlabelled_total(rows: Rows, columns: list[Column]) -> Array:
-    """A last row that is the exact sum of those above, in two or more columns."""
-    last, summing = rows.count - 1, 0
-    for column in columns[:20] if 4 < rows.count <= SEARCHED_ROWS else ():
-        if column.shape in ("fraction", "whole") and np.isfinite((values := column.parsed.values)[-1]):
-            adds_up = np.isclose(values[-1], np.nansum(values[:-1]), rtol=1e-5, atol=0)
-            summing += bool(
-                (adds_up and np.count_nonzero(values[:-1]) > 2 and column.shape == "fraction")
-                or (adds_up and len(np.unique(values)) > 4)
-            )
-    return np.array([last] if summing > 1 else [], np.intp)
+def _unlabelled_totals(values: Array) -> Array:
+    """A first or last row that is the sum of all the others, in two or more columns of amounts."""
+    amounts = [column for column in values if len(np.unique(column[np.isfinite(column)])) > 4]
+    # A large total may have been rounded to a whole number.
+    found = [
+        row
+        for row in (0, values.shape[1] - 1)
+        if sum(np.isclose(c[row], np.nansum(c) - c[row], rtol=1e-5, atol=0.5 * (abs(c[row]) > 100)) for c in amounts)
+        > 1
+    ]
+    return np.array(found[-1:], np.intp)
 
 
 def without_furniture(rows: Rows) -> tuple[Rows, list[Note]]:

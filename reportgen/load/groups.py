@@ -83,13 +83,15 @@ def _ranges(column: Column) -> Cut:
     starts = sorted(cut for cut in cuts if cut > values.min()) or [
         float(values[values > values.min()].min(initial=values.max()))
     ]
-    shown = [f"{start:,.12g}" for start in starts]
+    # Years and codes such as 202401 read badly with a thousands separator.
+    form = ".12g" if column.shape == "whole" and np.ptp(values) < 0.1 * values.max() else ",.12g"
+    shown = [format(start, form) for start in starts]
     inner = [
         f"{low} to under {high}"
         if column.shape != "whole"
         else low
         if end - start == 1
-        else f"{low} to {end - 1:,.12g}"
+        else f"{low} to {end - 1:{form}}"
         for low, high, start, end in zip(shown, shown[1:], starts, starts[1:], strict=False)
     ]
     groups = [f"under {shown[0]}", *inner, f"{shown[-1]} or more"]

@@ -1,6 +1,7 @@
 """Ids, compared as text through 64-bit hashes."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
@@ -92,9 +93,14 @@ def counts_rows(column: Column) -> bool:
 
 
 def infer(rows: Rows, header: Sequence[str]) -> tuple[str, ...]:
-    for name in (name for name in candidates(header) if name in rows and rows[name].shape != "empty"):
-        if names.is_counter(name) and not names.is_id(name):
-            return () if counts_rows(rows[name]) or len(repeated(hashes([rows[name]]))) else (name,)
-        if names.plain_role(name) or len(repeated(hashes([rows[name]]))) <= (1 - NEARLY_UNIQUE) * rows.count:
-            return (name,)
-    return ()
+    present = [name for name in candidates(header) if name in rows and rows[name].shape != "empty"]
+    if not present or not names.is_id(present[0]):
+        return tuple(
+            name for name in present if not counts_rows(rows[name]) and not len(repeated(hashes([rows[name]])))
+        )
+    plain = [name for name in present if names.plain_role(name)]
+    # tidymodels calls the fold "id" and the case ".row".
+    unique = (
+        name for name in plain or present if len(repeated(hashes([rows[name]]))) <= (1 - NEARLY_UNIQUE) * rows.count
+    )
+    return tuple(plain if len(plain) == 1 else list(islice(unique, 1)) or plain[:1])

@@ -13,6 +13,7 @@ from reportgen.load.formats.layout import is_number
 from reportgen.load.furniture import without_furniture
 from reportgen.load.survey import gather
 from reportgen.load.table import Note, Progress, Table, Wanted
+from reportgen.load.truth import PLAIN, truth_ranks
 from reportgen.options import Options
 
 
@@ -47,7 +48,19 @@ def _keys(ours: Table, theirs: Table, options: Options) -> dict[str, str]:
     own, other = (
         [name for name in table.names if names.is_id(name) and _is_unique(table, name)] for table in (ours, theirs)
     )
-    return {own[0]: other[0]} if len(own) == len(other) == 1 else {}
+    if len(own) == len(other) == 1:
+        return {own[0]: other[0]}
+    # "image" and "filename" are one id if they hold the same values.
+    leading = [table.names[0] for table in (ours, theirs) if len(table.names) > 1 and _is_unique(table, table.names[0])]
+    if len(leading) == 2 and not any(
+        names.is_counter(n) or names.role(n) not in (None, "id") or names.is_telling(n) for n in leading
+    ):
+        hashes = [
+            np.sort(ids.hashes([gather(t, Wanted([n]), lambda share: None, True)[0][n]]))
+            for t, n in zip((ours, theirs), leading, strict=True)
+        ]
+        return {leading[0]: leading[1]} if np.isin(hashes[0], hashes[1]).mean() > 0.9 else {}
+    return {}
 
 
 def _truth(ours: Table, theirs: Table, keys: dict[str, str], options: Options) -> str:
@@ -56,25 +69,33 @@ def _truth(ours: Table, theirs: Table, keys: dict[str, str], options: Options) -
     free = [
         name for name in theirs.names if name not in keys.values() and not (names.is_counter(name) or names.is_id(name))
     ]
-    ranks = roles.truth_ranks(free, roles.outputs_by_name(ours.names))
-    found = roles.best(ranks, ranks.__getitem__) or [n for n in _shared(ours, theirs).values() if n in free] or free
+    ranks = truth_ranks(free, roles.outputs_by_name(ours.names))
+    named, shared = (
+        roles.best(ranks, ranks.__getitem__),
+        [name for name in _shared(ours, theirs).values() if name in free],
+    )
+    # In a Kaggle submission the prediction has the truth's own name.
+    submitted = len(shared) == 1 and not roles.outputs_by_name(ours.names) and max(ranks.values(), default=0) < PLAIN
+    found = shared if submitted else named or shared or free
     if len(found) != 1:
         raise roles.ask(found or theirs.names, "truth", "the truth", theirs.names, theirs.name)
     return found[0]
+
+
+def _lacks_header(table: Table) -> bool:
+    if len(table.names) == 1 and table.names[0] in table.head[table.names[0]].spellings.texts:
+        return True
+    return all(map(is_number, table.names)) and table.names != ["0"]
 
 
 class Joined(Table):
     in_memory = True
 
     def __init__(self, ours: Table, theirs: Table, options: Options) -> None:
-        for table in (ours, theirs):
-            if (
-                not options.no_header
-                and not options.truth
-                and all(map(is_number, table.names))
-                and table.names != ["0"]
-            ):
-                raise InputError(f"{table.name} seems to have no header.", "Set `no_header`.", no_header=True)
+        for table in (ours, theirs) if not (options.no_header or options.truth) else ():
+            if _lacks_header(table):
+                remedy = "Set `no_header`. If that row is the header, name the truth's column with `truth`."
+                raise InputError(f"{table.name} seems to have no header.", remedy, no_header=True)
         self.ours, self.theirs, self.name, self.files = ours, theirs, ours.name, ours.files
         self.keys = _keys(ours, theirs, options)
         truth, shared = _truth(ours, theirs, self.keys, options), _shared(ours, theirs)
@@ -84,11 +105,7 @@ class Joined(Table):
         ]
         called = f"{truth} in {theirs.name}" if truth in shared.values() else truth
         self.borrowed = {name: name for name in extra} | {called: truth}
-        self.checks = (
-            {}
-            if self.keys or options.no_header
-            else {n: t for n, t in shared.items() if t != truth and _is_unique(ours, n)}
-        )
+        self.checks = {} if self.keys or options.no_header else {n: t for n, t in shared.items() if t != truth}
         self.head = Rows({**ours.head, **self._renamed(theirs.head)}, ours.head.lines)
         self.notes = [*ours.notes, *theirs.notes, Note("joined", {"file": theirs.name, "by": list(self.keys)})]
         self.unpredicted = 0
@@ -97,7 +114,8 @@ class Joined(Table):
             name for name in ours.names if name not in self.keys and not (names.is_counter(name) or names.is_id(name))
         ]
         implied = [name for name in own if shared.get(name) == truth] or (own if len(own) == 1 else [])
-        unnamed = not (options.pred or options.score or roles.outputs_by_name(own))
+        said = [name for name in roles.outputs_by_name(own) if names.role(name) == "pred" or name in implied]
+        unnamed = not (options.pred or said or set(implied) & set(options.score))
         self.options = replace(
             options, truth=called, id=tuple(self.keys), pred=tuple(implied) if unnamed else options.pred
         )
@@ -108,7 +126,7 @@ class Joined(Table):
         )
 
     def batches(self, wanted: Wanted, progress: Progress) -> Iterator[Rows]:
-        links = self.keys | dict(list(self.checks.items())[:2])
+        links = self.keys | dict(list(self.checks.items())[:4])
         own = (
             list(dict.fromkeys([*(name for name in wanted.names if name not in self.borrowed), *links]))
             or self.ours.names[:1]
@@ -132,11 +150,12 @@ class Joined(Table):
                 "paired in order.",
                 "Name a column that identifies each case in both with `id`.",
             )
-        for name in self.checks.keys() & ours.keys():
+        checked = [name for name in self.checks if name in ours]
+        for name in checked:
             own, other = ids.hashes([ours[name]]), ids.hashes([theirs[self.checks[name]]])
             if not np.array_equal(own, other) and np.array_equal(np.sort(own), np.sort(other)):
                 problem = f"{ours.file} and {theirs.file} hold the same values of {quoted(name)} in another order."
-                raise InputError(problem, "If it identifies the cases, say so with `id`. If not, remove it.", id=name)
+                raise InputError(problem, "Name the columns that identify the cases with `id`.", id=checked)
         return theirs
 
     def _by_id(self, ours: Rows, theirs: Rows) -> Array:

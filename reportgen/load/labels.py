@@ -20,6 +20,7 @@ _INTEGER = re.compile(r"[-+]?(?:0|[1-9]\d{0,30})(?:\.0*|,00?)?|[-+]?\d(?:\.\d+)?
 _BOOLEANS = {"true": "1", "false": "0"}
 _YES_OR_NO = {"yes", "no", "y", "n", "t", "f"}
 _NEVER_A_CLASS = {"", "nan", "<na>", "#n/a", "\\n"}
+_SHEET_ERRORS = {"#VALUE!", "#DIV/0!", "#REF!", "#NUM!", "#NAME?"}
 _USUALLY_A_CLASS = {"na", "none"}
 
 
@@ -138,12 +139,16 @@ def _refuse_strays(columns: Sequence[Column], total: Counter[str]) -> None:
         return
     if len(columns) > 1 and all(odd <= _counted(column).keys() for column in columns):
         return
-    for column in columns:
-        codes, texts, _ = column.spellings
-        if strays := [code for code, text in enumerate(texts) if canonical(text) in odd]:
-            row = int(np.isin(codes, strays).argmax())
-            remedy = "Correct it or empty the cell. If it is a class, list all the classes with `classes`."
-            raise column.error(row, "stands among labels that are whole numbers or true and false", remedy)
+    column = next(column for column in columns if odd & _counted(column).keys())
+    remedy = "Correct it or empty the cell. If it is a class, list all the classes with `classes`."
+    raise column.error(
+        _first_row_with(column, odd), "stands among labels that are whole numbers or true and false", remedy
+    )
+
+
+def _first_row_with(column: Column, spellings: set[str]) -> int:
+    codes, texts, _ = column.spellings
+    return int(np.array([canonical(text) in spellings for text in texts])[codes].argmax())
 
 
 def _display_names(columns: Sequence[Column], total: Counter[str]) -> dict[str, str]:
@@ -174,9 +179,28 @@ def _named(shown: Mapping[str, str], given: Sequence[str], file: str) -> dict[st
     return by_position | exact | {spelling: label for spelling, label in found.items() if label}
 
 
+def _refuse_other_coding(truth: Column, actual: set[str], pred: Column, said: set[str]) -> None:
+    spelt, spelt_said = ({canonical(label) for label in labels} for labels in (actual, said))
+    apart = actual and said and said.isdisjoint(actual) and not spelt | spelt_said <= {"0", "1"}
+    shifted = len(spelt) == len(spelt_said) == 2 and spelt != spelt_said and all(map(is_integer, spelt | spelt_said))
+    if apart or (shifted and len(truth) >= 10):
+        raise InputError(
+            f"{pred.origin.file}: {quoted(truth.name)} holds {listed(in_order(actual))} and {quoted(pred.name)} "
+            f"holds {listed(in_order(said))}. They have {'no' if apart else 'only one'} label in common.",
+            "Check `truth` and `pred`. If one holds the numbers 0, 1, ..., name them in order with `classes`.",
+        )
+
+
 def read_labels(truth: Column, preds: Sequence[Column], given: Sequence[str]) -> Labels:
     columns = [truth, *preds]
     used = [_counted(column) for column in columns]
+    for column, counted in zip(columns, used, strict=True):
+        if _SHEET_ERRORS & counted.keys():
+            raise column.error(
+                _first_row_with(column, _SHEET_ERRORS),
+                "is a spreadsheet's error",
+                "Correct it, or empty the cell to leave the row out.",
+            )
     missing = _missing(used) - set(map(canonical, given))
     total = Counter({spelling: count for spelling, count in sum(used, Counter()).items() if spelling not in missing})
     merged = {s: into for s, into in _merged_case(used, total).items() if s not in given or into not in given}
@@ -192,21 +216,12 @@ def read_labels(truth: Column, preds: Sequence[Column], given: Sequence[str]) ->
     sizes: Counter[str] = Counter()
     for spelling in used[0].keys() - missing:
         sizes[aliases[spelling]] += used[0][spelling]
-    for column, counted in zip(preds, used[1:], strict=True):
-        said = {aliases[spelling] for spelling in counted.keys() - missing}
-        if (
-            sizes
-            and said
-            and said.isdisjoint(sizes)
-            and not given
-            and not {*map(canonical, {*said, *sizes})} <= {"0", "1"}
-        ):
-            raise InputError(
-                f"{column.origin.file}: {quoted(truth.name)} holds {listed(in_order(sizes))} and {quoted(column.name)} "
-                f"holds {listed(in_order(said))}. They have no label in common.",
-                "Check `truth` and `pred`. If one holds the numbers 0, 1, ..., name them in order with `classes`.",
-            )
+    answers = [{aliases[spelling] for spelling in counted.keys() - missing} for counted in used[1:]]
+    for column, said in zip(preds, answers, strict=True) if not given else ():
+        _refuse_other_coding(truth, set(sizes), column, said)
     notes = [Note("case-merged", {"pairs": sorted(merged.items())})] if merged else []
+    if len(shown) > 2 and answers and (never_true := in_order(answers[0] - sizes.keys())):
+        notes.append(Note("only-predicted", {"labels": never_true}))
     if kept := sorted(spelling for spelling in total if spelling.lower() in numbers.MISSING):
         notes.append(Note("missing-as-class", {"labels": kept}))
     if len(classes := tuple(given or in_order(set(shown.values())))) > MOST_CLASSES:

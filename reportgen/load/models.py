@@ -6,11 +6,12 @@ from itertools import zip_longest
 
 from reportgen.errors import InputError, did_you_mean, listed, quoted
 from reportgen.load import conventions as known
-from reportgen.load import names, scores, vectors
+from reportgen.load import names, score_meaning, vectors
 from reportgen.load.columns import Column, Rows
 from reportgen.load.labels import Labels, canonical, in_order, read_labels
-from reportgen.load.outputs import Outputs, unbound
+from reportgen.load.outputs import Outputs
 from reportgen.load.scores import Scores
+from reportgen.load.table import Note
 from reportgen.options import Options
 
 _OPPOSITES = {"0": "1", "-1": "1", "false": "True", "no": "yes", "negative": "positive", "n": "y"}
@@ -111,11 +112,11 @@ def _has_vectors(rows: Rows, name: str) -> bool:
 
 def _scores_of_classes(rows: Rows, outputs: Outputs, labels: Labels, options: Options) -> list[Scores]:
     pred = rows[outputs.preds[0]] if outputs.preds else None
-    if outputs.classes:
+    if outputs.together:
         order = tuple(labels.find(label) or label for label in outputs.classes)
-        return [scores.per_class(rows, outputs.scores, order, labels, pred, options.score_kind)]
+        return [score_meaning.per_class(rows, outputs.scores, order, labels, pred, options.score_kind)]
     return [
-        scores.per_class(rows, (name,), options.classes, labels, pred if not index else None, options.score_kind)
+        score_meaning.per_class(rows, (name,), options.classes, labels, pred if not index else None, options.score_kind)
         for index, name in enumerate(outputs.scores)
         if _has_vectors(rows, name)
     ]
@@ -123,20 +124,23 @@ def _scores_of_classes(rows: Rows, outputs: Outputs, labels: Labels, options: Op
 
 def _lone(rows: Rows, name: str, pred: str | None, labels: Labels, binary: bool, options: Options) -> Scores | None:
     if binary:
-        return scores.lone_binary(rows[name], labels, rows[pred] if pred else None, options.score_kind)
-    found = scores.lone_confidence(rows[name], options.score_kind) if pred else None
-    if found is None and (not pred or name in options.score):
+        return score_meaning.lone_binary(rows[name], labels, rows[pred] if pred else None, options.score_kind)
+    found = score_meaning.lone_confidence(rows[name], labels, options.score_kind) if pred else None
+    two_commonest = sum(sorted(labels.sizes.values())[-2:]) / sum(labels.sizes.values())
+    if found is None and (not pred or name in options.score or (two_commonest > 0.9 and names.role(name) != "raw")):
         raise InputError(
             f"{rows.file} has {len(labels.classes):,} classes ({listed(labels.classes)}), but {quoted(name)} is a "
             "single score.",
-            "Give `score` a column for each class, or give `pred` and the confidence in it. For numbers, set `task` "
-            "to regression.",
+            "If there should be two classes, correct the stray labels. If not, give `score` a column for each class, "
+            "or give `pred` and the confidence in it. For numbers, set `task` to regression.",
         )
     return found
 
 
 def _settle_doubt(model: Model, doubtful: str | None, rows: Rows, labels: Labels) -> Model:
-    if not (doubtful and model.pred and model.scores) or scores.agrees(model.scores, rows, labels, rows[model.pred]):
+    if not (doubtful and model.pred and model.scores) or score_meaning.agrees(
+        model.scores, rows, labels, rows[model.pred]
+    ):
         return model
     return Model(model.pred) if doubtful == "score" else Model(None, model.scores)
 
@@ -157,13 +161,18 @@ def classification(rows: Rows, truth: Column, outputs: Outputs, options: Options
         raise InputError(problem, "Correct any stray labels, or leave out `task` and `positive`.")
     labels = _as_two(labels, options.positive) if len(labels.classes) <= 2 else labels
     if not binary and not matrices and len(outputs.scores) > max(len(outputs.preds), 1):
-        raise unbound(outputs.scores, rows.file)
+        raise score_meaning.unbound(outputs.scores, labels, rows.file)
 
     found: Mapping[str, Scores] = {matrix.columns[0]: matrix for matrix in matrices}
     models = []
-    for pred, name in zip_longest(outputs.preds, outputs.scores[:1] if outputs.classes else outputs.scores):
+    for pred, name in zip_longest(outputs.preds, outputs.scores[:1] if outputs.together else outputs.scores):
         own = found.get(name) or (_lone(rows, name, pred, labels, binary, options) if name else None)
-        models.append(_settle_doubt(Model(pred, own), outputs.doubtful, rows, labels))
+        # Among the inputs of a model there may be one that is called "score".
+        unrelated = own and own.kind == "rank" and own.reason == "disagreement" and not options.score
+        models.append(_settle_doubt(Model(pred, own), "score" if unrelated else outputs.doubtful, rows, labels))
+    used = {name for model in models for name in model.columns}
+    if unused := [name for name in (*outputs.preds, *outputs.scores) if name not in used]:
+        labels = replace(labels, notes=(*labels.notes, Note("unused", {"columns": unused})))
     models = _reviewed_first(models, options.model)
     if rule is not None:
         models.append(

@@ -61,8 +61,17 @@ def plain_role(name: str) -> str | None:
 
 def role(name: str) -> str | None:
     """The role that a name gives plainly, or suggests by one of its words."""
-    if (plain := plain_role(name)) or has_word(name, known.DERIVED, known.ABOUT):
+    if plain := plain_role(name):
         return plain
+    first, *rest = words(name) or ("",)
+    if first in ("actual", "true") and len(rest) == 1 and rest[0] in _keys(known.QUANTITIES):
+        return "truth"
+    if first in ("predicted", "pred") and rest in (["count"], ["loss"], ["rank"], ["id"], ["match"]):
+        return "pred"
+    if has_word(name, known.DERIVED, known.ABOUT) and not (
+        has_word(name, "match") and has_word(name, "score probability prob")
+    ):
+        return None
     suggested = [found for found, names in known.WORDS.items() if has_word(name, names)]
     if "truth" in suggested and not other_words(name, *known.WORDS.values(), known.FILLER):
         # In "prob_true" and "pred_true" the word names a class.
@@ -76,8 +85,8 @@ def is_counter(name: str) -> bool:
 
 def is_id(name: str) -> bool:
     glued = any(key(name) == f"{subject}id" for subject in known.SUBJECTS.split())
-    plain = plain_role(name)
-    return plain == "id" or (not plain and (glued or words(name)[-1:] in (("id",), ("uuid",), ("key",))))
+    found = role(name)
+    return found == "id" or (not found and (glued or words(name)[-1:] in (("id",), ("uuid",), ("key",))))
 
 
 def is_subject(name: str) -> bool:

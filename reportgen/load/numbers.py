@@ -68,7 +68,10 @@ def parse(texts: Any, given: str | None, usual: str | None, semicolons: bool) ->
     if mark is None and counts["point"] != counts["comma"]:
         mark = max(counts, key=counts.__getitem__)
     if (mark := mark or usual) is None:
-        either = fits["point"] & fits["comma"] & _matches(texts, "[.,]" if semicolons else ",")
+        # 950 beside 1.200 looks like a thousands point, whatever separates the fields.
+        undotted = fits["point"] & ~_matches(texts, "[.]")
+        grouped = semicolons or (undotted.any() and _matches(texts, r"^-?[1-9]\d\d$")[undotted].all())
+        either = fits["point"] & fits["comma"] & _matches(texts, "[.,]" if grouped else ",")
         mark, doubtful = "point", int(either.argmax()) if either.any() else None
     digits = pc.if_else(pa.array(fits[mark]), texts, None)
     digits = pc.replace_substring_regex(digits, f"{MARKS[mark][1]}|{_SPACING}|^\\+", "")

@@ -11,13 +11,17 @@ import numpy as np
 from reportgen.core.arrays import Array
 from reportgen.core.cases import Cases, Output
 from reportgen.errors import InputError, quoted
-from reportgen.load import groups, ids, models, numbers, roles, scan
+from reportgen.load import groups, ids, models, numbers, scan
 from reportgen.load.columns import PROBE_ROWS, Column, Rows
 from reportgen.load.groups import Cut
 from reportgen.load.models import Meaning, Model
 from reportgen.load.outputs import find_outputs
 from reportgen.load.task_kind import is_regression
+from reportgen.load.truth import find_truth
 from reportgen.options import Options
+
+# Weights that add up to 1 would give sentences about a fraction of one case.
+SMALL_WEIGHTS = 0.1
 
 
 class Converted(NamedTuple):
@@ -49,6 +53,7 @@ class Reading:
     counts: bool
     cluster: str | None
     cuts: tuple[Cut, ...] = ()
+    weight_scale: float = 1.0
 
     @property
     def columns(self) -> list[str]:
@@ -76,7 +81,7 @@ class Reading:
             raise column.error(int(negative.argmax()), "is a negative weight", "Correct it, or `weight`.")
         if self.counts and (partial_count := (weight > np.floor(weight)) | (weight > 2**53)).any():
             raise column.error(int(partial_count.argmax()), "is not a count of cases", "Correct it, or `weight_kind`.")
-        return weight
+        return weight * self.weight_scale
 
     def _gaps(self, cases: Cases, rows: Rows) -> Iterator[tuple[str, Array]]:
         yield "truth", _is_missing(cases.truth)
@@ -145,7 +150,7 @@ def _refuse_repeated_names(used: Sequence[str], header: Sequence[str], file: str
 
 def interpret(rows: Rows, header: Sequence[str], options: Options) -> Reading:
     """`options` must spell columns exactly."""
-    truth = rows[roles.find_truth(rows, header, options)]
+    truth = rows[find_truth(rows, header, options)]
     outputs = find_outputs(rows, header, truth, options)
     if is_regression(rows, truth, outputs, options):
         meaning = models.regression(outputs, options)
@@ -157,4 +162,14 @@ def interpret(rows: Rows, header: Sequence[str], options: Options) -> Reading:
     reading = replace(reading, id=options.id or ids.infer(rows, unused))
     by = [name for name in options.by if name != "*"]
     by += [name for name in _scanned(rows, reading) if name not in by] if "*" in options.by else []
+    if options.redact and (private := [name for name in by if name in (*reading.id, reading.cluster)]):
+        raise InputError(
+            f"The groups of {quoted(private[0])} are ids, which a redacted report must not show.", "Correct `by`."
+        )
+    if (
+        options.weight
+        and not reading.counts
+        and 0 < (mean := np.nan_to_num(rows[options.weight].numbers()).mean()) < SMALL_WEIGHTS
+    ):
+        reading = replace(reading, weight_scale=float(1 / mean))
     return replace(reading, cuts=tuple(groups.cut(rows[name], options) for name in by))

@@ -11,8 +11,9 @@ from reportgen.load import ids, names, roles, scan
 from reportgen.load.class_columns import siblings, suggests_scores
 from reportgen.load.columns import Column, Rows, as_text
 from reportgen.load.labels import label_set
-from reportgen.load.outputs import class_names
+from reportgen.load.score_groups import class_names
 from reportgen.load.table import Wanted
+from reportgen.load.truth import WEAK, other_classes_than, truth_ranks
 from reportgen.options import Options
 
 _PLAIN_NUMBER = r"^\s*(?:[-+]?\d*\.?\d*(?:[eE][-+]?\d+)?|NA|NaN|nan)\s*$"
@@ -64,13 +65,18 @@ def shortlist(head: Rows, options: Options, read: Rows | None = None) -> Wanted:
     header = list(head)
     free = roles.free_columns(options, header)
     outputs = [*options.pred, *options.score] or roles.outputs_by_name(free)
-    ranks = {} if options.truth else roles.truth_ranks(free, outputs)
+    ranks = {} if options.truth else truth_ranks(free, outputs)
     labelled = [name for name in free if names.is_one_of(name, known.POSSIBLE_PRED)]
     wanted = [*roles.named_columns(options), *ranks, *labelled]
     if not (options.pred and options.score):
         wanted += roles.outputs_by_name(free)
     said = options.pred or any(names.role(name) == "pred" for name in outputs)
-    if not options.truth and not any(said or not names.is_one_of(name, "label") for name in ranks):
+    sure = [
+        n
+        for n in ranks
+        if ranks[n] > WEAK or not (other_classes_than(n, head, outputs) if said else names.is_one_of(n, "label"))
+    ]
+    if not options.truth and not sure:
         wanted += _by_values(head, free, [*outputs, *labelled])
     truths = [options.truth] if options.truth else list(ranks) or [name for name in wanted if name not in outputs]
     for truth in truths[:10] if not options.score else ():
@@ -78,6 +84,7 @@ def shortlist(head: Rows, options: Options, read: Rows | None = None) -> Wanted:
     wanted += [
         *ids.candidates(free),
         *filter(names.is_model, free),
+        *(name for name in free if names.is_one_of(name, known.FREQUENCIES)),
         *[name for name in free if names.is_subject(name)][:2],
     ]
     # A totals row is labelled in the first column of text.
@@ -93,6 +100,6 @@ def shortlist(head: Rows, options: Options, read: Rows | None = None) -> Wanted:
     chosen = {*wanted, *scanned} or set(header[:2])
     textual = {*options.id, *options.by, *ids.candidates(free), options.cluster, options.model_column}
     if options.classes or options.task in ("binary", "multiclass"):
-        textual |= {*truths, *options.pred}
+        textual |= {*truths, *options.pred, *(name for name in outputs if names.plain_role(name) == "pred")}
     in_order = [name for name in header if name in chosen]
     return Wanted(in_order, {name for name in in_order if name not in textual and _is_float(head[name])})

@@ -23,7 +23,8 @@ def _refuse_several_labels(column: Column) -> None:
         raise InputError(
             f"{column.origin.file}: {quoted(column.name)} holds several values for one case. Multi-label files are "
             "not supported.",
-            "To evaluate one label, save it as a column of 0 and 1, and name it with `truth` and its prediction with "
+            "Save one-hot truth as the number of its class. To evaluate one label of many, save it as a column of 0 "
+            "and 1, and name it with `truth` and its prediction with "
             "`pred`.",
         )
 
@@ -61,14 +62,14 @@ def is_regression(rows: Rows, truth: Column, outputs: Outputs, options: Options)
     if (
         options.classes
         or options.positive
-        or outputs.classes
+        or outputs.together
         or "text" in (truth.shape, said.shape)
         or said.shape == "vector"
     ):
         return False
     if not outputs.preds:
-        return names.role(said.name) in ("score", None) and (
-            truth.shape == "fraction" or len(label_set(truth.probe)) > 10
+        return (names.role(said.name) in ("score", None) and len(label_set(truth.probe)) > 10) or (
+            truth.shape == "fraction" and len(label_set(truth.probe)) > 2
         )
     if "fraction" in (truth.shape, said.shape):
         return True

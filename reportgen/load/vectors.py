@@ -15,6 +15,7 @@ def _lists(column: Column) -> pa.ChunkedArray:
     if is_list(column.values.type):
         return column.values
     inside = pc.replace_substring_regex(as_text(column.values), r"(?s)^\s*(?:\w+\()?[\[(]\s*|[\s,]*[\])].*$", "")
+    inside = pc.replace_substring(inside, "*", "")
     missing = pc.is_in(pc.utf8_lower(inside), pa.array(numbers.MISSING))
     return pc.split_pattern_regex(pc.if_else(missing, None, inside), r"[\s,;]+")
 

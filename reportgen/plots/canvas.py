@@ -3,28 +3,21 @@
 import io
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+import sys
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
+# A backend that is not installed, such as one left over from Jupyter, would stop the import.
+_backend = None if "matplotlib" in sys.modules else os.environ.pop("MPLBACKEND", None)
 
-@contextmanager
-def _without_backend() -> Iterator[None]:
-    """A backend that is not installed, such as one left over from Jupyter, would stop the import."""
-    backend = os.environ.pop("MPLBACKEND", None)
-    try:
-        yield
-    finally:
-        if backend is not None:
-            os.environ["MPLBACKEND"] = backend
+import matplotlib
 
-
-try:
-    import matplotlib
-except ValueError:
-    with _without_backend():
-        import matplotlib
+if _backend:
+    os.environ["MPLBACKEND"] = _backend
+    with suppress(ValueError):
+        matplotlib.rcParams["backend"] = _backend
 
 from matplotlib.axes import Axes as Axes
 from matplotlib.axis import Axis

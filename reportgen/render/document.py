@@ -92,6 +92,7 @@ def _impact(impact: Impact) -> Json:
         saving=impact.saving and _range(impact.saving),
         cheapest_threshold=impact.cheapest and _point(impact.cheapest),
         cheapest_saving=impact.cheapest_saving and _range(impact.cheapest_saving),
+        cheapest_over_policy=impact.cheapest_over_policy and _range(impact.cheapest_over_policy),
         cost_ratios=impact.cost_ratios and dict(zip(("low", "high"), impact.cost_ratios, strict=True)),
     )
 
@@ -184,6 +185,14 @@ def _sections(e: Evaluation, words: Templates) -> Json:
 
 def document(e: Evaluation, about: About, words: Templates) -> Json:
     options = about.options
+    # Redaction also withholds the name of a class too small to be shown.
+    shown = {result.label for result in e.details.per_class}
+    hidden = {
+        label: f"({number})"
+        for number, label in enumerate(e.classes, 1)
+        if options.redact and not e.positive and label not in shown
+    }
+    choices = {key: value for key, value in about.choices.items() if not (hidden and key == "score_classes")}
     verdict = {part: plain(words.say("verdict", part)) or None for part in ("headline", "text", "next")}
     findings = [
         {
@@ -206,7 +215,7 @@ def document(e: Evaluation, about: About, words: Templates) -> Json:
         rows_dropped=sum(about.dropped.values()),
         weight=e.weight if e.weighting else None,
         clusters=e.clusters,
-        classes=list(e.classes),
+        classes=[hidden.get(label, label) for label in e.classes],
         positive=e.positive,
         primary=e.primary,
         confidence=e.confidence,
@@ -217,7 +226,7 @@ def document(e: Evaluation, about: About, words: Templates) -> Json:
         redacted=options.redact or None,
         passed=e.passed,
         verdict=_present(standing=e.verdict.standing, decisions=e.verdict.decisions, **verdict),
-        choices=dict(about.choices),
+        choices=choices,
         notes=[
             {"code": code, "text": plain(words.say("phrases", "notes", code, **facts))} for code, facts in about.notes
         ],

@@ -49,10 +49,7 @@ def number(value: float, margin: float | None = None) -> str:
     if margin:
         return _fixed(
             value,
-            max(
-                min(_decimals_for(margin, 2), _decimals_for(value, 6)),
-                _decimals_for(value, 1 if abs(value) < margin else 2),
-            ),
+            max(min(_decimals_for(margin, 2), _decimals_for(value, 12)), _decimals_for(value, 2)),
         )
     shown = _fixed(value, max(_decimals_for(value, 3), 0) if abs(value) < 1e6 else _decimals_for(value, 4))
     return shown.rstrip("0").rstrip(".") if "." in shown and "e" not in shown and NO_BREAK not in shown else shown

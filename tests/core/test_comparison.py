@@ -115,3 +115,14 @@ def test_a_cars_model_marks_no_stack():
 def test_a_baseline_column_replaces_the_no_model_rule():
     mae = read("actual,predicted,last_week\n1.5,2.5,3.5\n5,6,3\n9,8,7\n", baseline="last_week")["metrics"]["mae"]
     assert (mae["value"], mae["baseline"], mae["baseline_rule"]) == (1, 2, "column")
+
+
+@pytest.mark.parametrize(("column", "marks"), [("clf", ["rf", "lr"]), ("attempt", ["a", "b"]), ("mtry", [2, 4])])
+def test_stacked_binary_models_without_ids_are_split_or_asked_about(new, column, marks):
+    both = pd.concat([new.drop(columns="id").assign(**{column: mark}) for mark in marks])
+    if column == "mtry":
+        assert "model_column='mtry'" in refusal(both.to_csv(index=False))
+    else:
+        assert read(both.to_csv(index=False))["rows"] == 400
+    if column == "clf":
+        assert "model_column='clf'" in refusal(both[1:].to_csv(index=False))

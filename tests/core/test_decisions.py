@@ -5,7 +5,7 @@ import pytest
 from sklearn.isotonic import isotonic_regression
 
 from reportgen.core.calibration import isotonic
-from tests.helpers import document, draw, outcomes
+from tests.helpers import SAMPLES, document, draw, outcomes
 
 
 def test_binary_costs_and_gains_by_hand():
@@ -82,3 +82,9 @@ def test_isotonic_fit_agrees_with_scikit_learn(seed):
     noise, weights = np.random.default_rng(seed).random((2, 30))
     values = noise + np.linspace(0, 1, 30)
     assert isotonic(values, weights) == pytest.approx(isotonic_regression(values, sample_weight=weights))
+
+
+def test_a_model_that_pays_only_at_another_threshold_is_not_turned_down():
+    verdict = document(SAMPLES / "churn.csv", cost={"fp": 5, "fn": 200})["verdict"]
+    assert verdict["headline"] == "Worth using at your costs only with another threshold."
+    assert verdict["next"].startswith("Move the threshold")

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -54,8 +56,9 @@ def test_clusters_settle_repeated_subjects_and_widen_the_range():
 
 
 def test_few_cases_says_how_many_more():
-    # Recall 0.5 on 40 positives has a margin of 0.148. Balanced accuracy's is 0.107, and must shrink to 0.05.
-    assert "About 290 more test cases" in findings(document(**outcomes(20, 20, 20, 20)))["few-cases"]["text"]
+    # A share near a half needs 1.96² × 0.25 / 0.05² = 384 cases for a margin of 0.05, and there are 80.
+    text = findings(document(**outcomes(20, 20, 20, 20)))["few-cases"]["text"]
+    assert int(re.search(r"About (\d+) more test cases", text)[1]) == pytest.approx(304, abs=10)
 
 
 def test_the_churn_sample_tells_a_manager_what_to_do():

@@ -58,7 +58,8 @@ def test_weights_equal_repeated_rows(task, seed, kind):
 def test_ranges_hold_the_estimate_and_stay_in_bounds(task, seed, rows, design):
     random = np.random.default_rng(seed)
     extra = {"weight": {"weight": random.lognormal(size=rows)}, "cluster": {"cluster": random.integers(9, size=rows)}}
-    found = reportgen.evaluate(**draw(task, rows, seed), task=task, cost=COSTS[task], **extra.get(design, {})).metrics
+    options = extra.get(design, {}) | ({"classes": range(6)} if task == "multiclass" else {})
+    found = reportgen.evaluate(**draw(task, rows, seed), task=task, cost=COSTS[task], **options).metrics
     for metric in BY_TASK[task]:
         m = found[metric.key]
         ordered = [x for x in (metric.bounds[0], m.low, m.value, m.high, metric.bounds[1]) if x is not None]

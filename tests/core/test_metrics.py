@@ -89,3 +89,10 @@ def test_a_class_found_only_in_the_predictions_counts_in_macro_averages():
 )
 def test_the_primary_metric(data, primary):
     assert document(**data)["primary"] == primary
+
+
+def test_a_class_with_one_case_does_not_blow_up_a_range():
+    truth = np.append(np.arange(299) % 3, 3)
+    metrics = document(truth=truth, pred=np.where(np.arange(300) < 270, truth, 0))["metrics"]
+    assert metrics["recall_macro"]["low"] == pytest.approx(metrics["balanced_accuracy"]["low"], abs=0.01)
+    assert metrics["balanced_accuracy"]["low"] > 0.45

@@ -48,6 +48,8 @@ def test_random_tables_in_random_dialects_read_back_equal(seed):
         "actual,predicted\nkg,kg\n1.5,1\n2.5,3\n",
         "actual,predicted\n1.5,1,\n2.5,3,\n",
         "item,actual,predicted\na,1.5,1\nb,2.5,3\nTotal,4,4\n",
+        "item,actual,predicted\na,1.5,1\nb,2.5,3\nMean,2,2\nMax,2.5,3\n",
+        "item,actual,predicted\na,1.5,1\nMax,2.5,3\n",
         "item,actual,predicted\nTotal,4,4\na,1.5,1\nb,2.5,3\n",
         "actual,predicted\ntensor(1.5),tensor([1.])\n[2.5],np.float64(3.0)\n",
     ],

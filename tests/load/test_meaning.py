@@ -157,3 +157,63 @@ def test_an_unrelated_score_is_not_taken_for_the_models():
     assert "roc_auc" not in values(
         document({"truth": TRUTH, "pred": PRED, "credit_score": [600, 700, 650, 500, 720, 550]})
     )
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        {"Survived": TRUTH, "Label": PRED, "Score_0": 1 - SCORE, "Score_1": SCORE},
+        {"truth": WORDS[TRUTH], "response": WORDS[PRED], "prob.stay": 1 - SCORE, "prob.leave": SCORE},
+        {"label": TRUTH, "output": [{"label": p, "score": s} for p, s in zip(PRED, SCORE, strict=True)]},
+        {"actual": TRUTH + 1, "predicted": PRED + 1, "prob_0": 1 - SCORE, "prob_1": SCORE},
+        {"actual": WORDS[TRUTH], "predicted": WORDS[PRED], "Score.0": SCORE, "Score.1": 1 - SCORE},
+        {"actual": TRUTH, "pred": PRED, "confidence": (100 * CONFIDENCE).round()},
+        {"label": 1 - TRUTH, "indexedLabel": TRUTH, "prediction": PRED, "probability": VECTORS},
+        {"is_match": TRUTH, "pred_match": PRED, "match_probability": SCORE},
+        {"actual": TRUTH, "predicted": PRED, "distribution": [f"*{1 - s:.1f},{s}" for s in SCORE]},
+    ],
+    ids=",".join,
+)
+def test_layouts_that_invite_a_misreading(table):
+    found = values(document(table))
+    assert (found["accuracy"], found["roc_auc"], found["brier"]) == pytest.approx((4 / 6, 8 / 9, 0.87 / 6))
+
+
+@pytest.mark.parametrize(
+    ("header", "truth"),
+    [
+        ("actual,actual_log,pred_log", "actual_log"),
+        ("x,actual_count,predicted_count", "actual_count"),
+        ("x,Actual Loss,Predicted Loss", "Actual Loss"),
+        ("x,actual_score,predicted_score", "actual_score"),
+    ],
+)
+def test_a_shared_subject_pairs_truth_and_prediction(header, truth):
+    assert read(f"{header}\n7.5,1.5,1.2\n8.5,2.5,2.9\n9.5,3.5,3.1\n")["choices"]["truth"] == truth
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Class,Survived,Predicted\n1,1,1\n2,0,1\n3,0,0\n", "truth="),
+        ("truth,fold0_prob,fold1_prob\n1,.9,.2\n0,.2,.6\n", "score="),
+        ("truth,pred,prob\n" + "Yes,Yes,.9\nNo,No,.1\n" * 9 + "Yes,Yse,.8\n", "stray labels"),
+        ("truth,pred\n" + "-1,0\n1,1\n" * 9, "only one label in common"),
+        ("truth,pred\na,a\nb,#VALUE!\n", "line 3"),
+        ("actual,predicted,Freq\n0,0,50\n0,1,5\n1,0,10\n1,1,35\n", "weight='Freq'"),
+        ("truth,scores\n" + 'a,"[.7,.2,.1]"\nb,"[.5,.3,.2]"\nc,"[.6,.3,.1]"\n' * 4, "ranks, not classes"),
+    ],
+)
+def test_a_likely_misreading_is_stopped(text, words):
+    assert words in refusal(text)
+
+
+def test_numbered_rivals_are_not_classes():
+    report = document(
+        {"truth": TRUTH, "prob_model0": SCORE, "prob_model1": SCORE[::-1]}, score=["prob_model0", "prob_model1"]
+    )
+    assert (values(report)["roc_auc"], report["comparisons"][0]["against"]) == (pytest.approx(8 / 9), "prob_model1")
+
+
+def test_labels_that_look_like_decimals_stay_text():
+    assert values(read("actual,pred\n1.1,1.1\n1.10,1.10\n2.1,2.1\n", task="multiclass"))["accuracy"] == 1

@@ -38,7 +38,7 @@ def assert_same(batched, whole):
         assert batched["metrics"][key]["value"] == pytest.approx(
             expected["value"], rel=tolerance, abs=tolerance / 10
         ), key
-        assert batched["metrics"][key]["low"] == pytest.approx(expected["low"], rel=0.03, abs=0.003), key
+        assert (batched["metrics"][key]["low"] or 0) == pytest.approx(expected["low"] or 0, rel=0.03, abs=0.003), key
     for key, bound in batched["error_bounds"].items():
         assert abs(values(batched)[key] - values(whole)[key]) <= bound + 1e-12
     assert [s["rows"] for s in batched["segments"]] == [s["rows"] for s in whole["segments"]]

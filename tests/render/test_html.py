@@ -75,6 +75,12 @@ def test_a_notebook_gets_a_frame_and_keeps_its_settings(task):
     assert re.fullmatch("<iframe [^<>]*></iframe>", expected)
 
 
+def test_redaction_withholds_the_name_of_a_small_class():
+    labels = ["a", "b", "c"] * 20
+    report = reportgen.evaluate(truth=[*labels, "secret"], pred=["secret", *labels[1:], "a"], redact=True)
+    assert "secret" not in html_of(report)
+
+
 def test_the_last_section_records_the_input():
     text = visible(html_of(reportgen.evaluate(SAMPLES / "churn.csv")))
     assert hashlib.sha256((SAMPLES / "churn.csv").read_bytes()).hexdigest() in text

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import xlogy
 
 from reportgen.core.arrays import Sums, ratio
-from reportgen.core.intervals import Formula, Loss, Method, Rank, Share
+from reportgen.core.intervals import Fitted, Formula, Loss, Rank, Share
 from reportgen.core.metrics.counts import classes_in_truth, others, shares, size_of_mean
 from reportgen.core.metrics.metric import NOT_NEGATIVE, UNBOUNDED, Baseline, Metric
 
@@ -37,7 +37,7 @@ def _loss(key: str, baseline: Formula, bounds: tuple[float, float]) -> Metric:
 
 
 def _calibration(key: str, ideal: float, undefined: str) -> Metric:
-    return Metric(key, itemgetter(key), Method(), None, "calibration", undefined, "nearer", ideal, UNBOUNDED, "number")
+    return Metric(key, itemgetter(key), Fitted(), None, "calibration", undefined, "nearer", ideal, UNBOUNDED, "number")
 
 
 def _top(count: int) -> Metric:

@@ -161,7 +161,12 @@ class Binary(Classification):
 
     def _with_scores(self, details: Details, profile: Profile, tally: Tally, settings: Settings) -> Details:
         table, least = profile["score"], least_weight(profile, settings)
-        span = (0.0, 1.0) if self.kind == "probability" else span_of(table)
+        if table.weights.sum(axis=1).min() < least:
+            return details
+        span = span_of(table)
+        if self.kind == "probability":
+            # The probabilities of a rare event would otherwise all fall in the first bar.
+            span = (0.0, 1.05 * table.values[-1] if 0 < table.values[-1] < 0.3 else 1.0)
         details = replace(details, histogram=thresholds.histogram(table, span, least))
         curve = thresholds.curve(table, self.positive, details.counts, least)
         if curve is None:
@@ -176,9 +181,15 @@ class Binary(Classification):
                 details, calibration=calibration(probabilities, tally, settings.confidence, settings.seed, least)
             )
         if details.impact and (prices := self.prices) is not None:
-            saving = impact.cross_fitted_saving(tally, prices, settings.confidence)
+            saving, over_policy = impact.cross_fitted_savings(tally, prices, settings.confidence)
             details = replace(
-                details, impact=replace(details.impact, cheapest=cutoffs.cheapest(), cheapest_saving=saving)
+                details,
+                impact=replace(
+                    details.impact,
+                    cheapest=cutoffs.cheapest(),
+                    cheapest_saving=saving,
+                    cheapest_over_policy=over_policy,
+                ),
             )
         # Pooled scores answer only for the thresholds between the pools.
         sweep = thresholds.sweep(cutoffs, None if least else span, list(points))

@@ -139,7 +139,7 @@ class File:
         return InputError(
             f"{self.name} is not {encoding or 'UTF-8'} text.",
             "Save it as UTF-8, or name its encoding with `encoding`. Excel writes cp1252 or utf-16.",
-            encoding="cp1252",
+            encoding="utf-16" if b"\0" in self.start() else "cp1252",
         )
 
 

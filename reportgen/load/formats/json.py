@@ -79,6 +79,8 @@ def _of_object(document: dict[str, Any], file: str) -> dict[str, Any]:
         return arrow_columns(zip(lists["columns"], map(list, zip(*lists["data"], strict=True)), strict=False))
     if len(tables := [value for value in lists.values() if value and isinstance(value[0], dict)]) == 1:
         return _columns(tables[0], file)
+    longest = max(map(len, lists.values()), default=0)
+    lists = {name: value for name, value in lists.items() if len(value) == longest or names.role(name)}
     if lists or not all(isinstance(value, dict) for value in document.values()):
         return arrow_columns((lists or {name: [value] for name, value in document.items()}).items())
     if not any(map(names.is_telling, document)) and any(map(names.is_telling, next(iter(document.values()), ()))):

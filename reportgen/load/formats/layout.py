@@ -67,7 +67,11 @@ def find_layout(grid: Grid, options: Options) -> Layout | None:
         for index, cells in top.items()
     }
     spanned = max(map(len, top.values()))
-    wide = [index for index, cells in top.items() if len(cells) >= max(min(width, spanned) - 1, min(spanned, 2, width))]
+    least = max(min(width, spanned) - 1, min(spanned, 2, width))
+    # An index column has no name.
+    wide = [
+        i for i, cells in top.items() if len(cells) + (not grid[i][0].strip() and extent(grid[i]) == width) >= least
+    ]
     # A header lies above the first full row of numbers.
     last = next((index for index in wide if sum(map(is_number, top[index])) > len(top[index]) / 2), filled[-1])
     likely = [index for index in top if telling[index] > 1] + [index for index in wide if telling[index]]

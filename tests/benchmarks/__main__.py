@@ -1,0 +1,87 @@
+"""Times whole processes side by side, and prints the table in docs/performance.md. Needs Linux or macOS."""
+
+import argparse
+import compileall
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+HERE = Path(__file__).parent
+QUIET_PEERS = {"DO_NOT_TRACK": "1", "EVIDENTLY_DISABLE_TELEMETRY": "1"}
+# Name, kind of data, rows, further arguments, and the peers to time beside it.
+CASES = (
+    ("10,000 binary", "binary", 10**4, "", "script bootstrap"),
+    ("10,000 binary, with a PDF too", "binary", 10**4, "-o out.pdf", "script"),
+    ("`--help`", "binary", 10**4, "--help", "script"),
+    ("10,000 multiclass", "multiclass", 10**4, "", "script"),
+    ("10,000 regression", "regression", 10**4, "", "script"),
+    ("1,000,000 binary", "binary", 10**6, "", "script evidently"),
+    ("the same, 5 `--by` and `--against`", "grouped", 10**6, "--by segment --by g3 --by g5 --by g8 --by g12", ""),
+    ("the same, 200 unused columns", "unused", 10**6, "", ""),
+    ("1,000,000 multiclass", "multiclass", 10**6, "", "script evidently"),
+    ("1,000,000 regression", "regression", 10**6, "", "script evidently"),
+    ("10,000,000 binary", "binary", 10**7, "", "script"),
+    ("50,000 with 1,000 classes", "wide", 50_000, "", ""),
+    ("25,000,000 binary, Parquet", "binary", 25 * 10**6, "", ""),
+    ("100,000,000 binary, Parquet", "binary", 10**8, "", ""),
+)
+
+
+def input_file(folder, kind, rows):
+    path = folder / f"{kind}-{rows}.{'parquet' if rows > 10**7 else 'csv'}"
+    if not path.exists():
+        # In another process, because a child starts with its parent's peak memory.
+        code = f"import data, pathlib; data.write({kind!r}, {rows}, pathlib.Path({str(path)!r}))"
+        subprocess.run([sys.executable, "-c", code], cwd=HERE, check=True)
+    return path
+
+
+def timed(command, folder):
+    """Seconds, and peak megabytes."""
+    start = time.perf_counter()
+    child = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, env=os.environ | QUIET_PEERS)
+    _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        sys.exit(f"Failed: {command}")
+    return time.perf_counter() - start, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def table_row(case, folder, repeats, evidently):
+    name, kind, rows, arguments, peers = case
+    source = input_file(folder, kind, rows)
+    against = ["--against", input_file(folder, "previous", rows)] if kind == "grouped" else []
+    script = [sys.executable, HERE / "plain_script.py", kind, source, "peer.html"]
+    available = {
+        "script": script,
+        "bootstrap": [*script, "1000"],
+        "evidently": evidently and [evidently, HERE / "with_evidently.py", kind, source, "peer.html"],
+    }
+    commands = {"ours": [sys.executable, "-m", "reportgen", source, "-o", "out.html", *arguments.split(), *against]}
+    commands |= {peer: available[peer] for peer in peers.split() if available[peer]}
+    # Taking turns spreads the machine's moods evenly.
+    rounds = [{who: timed(command, folder) for who, command in commands.items()} for _ in range(repeats)]
+    seconds = {who: median(times[who][0] for times in rounds) for who in commands}
+    ours, memory = seconds["ours"], max(times["ours"][1] for times in rounds)
+    beside = [f"{seconds[peer]:.1f} s ({ours / seconds[peer]:.3f})" if peer in seconds else "" for peer in available]
+    return f"| {name} | {ours:.2f} s | {memory:,.0f} MB | {' | '.join(beside)} |"
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)
+    parser.add_argument("--evidently", metavar="PYTHON", help="the interpreter of an environment that has Evidently")
+    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--only", default="", metavar="TEXT", help="only the cases whose name holds this text")
+    options = parser.parse_args()
+    compileall.compile_dir(HERE.parent.parent / "reportgen", quiet=1)
+    print("| Rows | reportgen | Memory | Plain script | With bootstrap | Evidently |\n|---|--:|--:|--:|--:|--:|")
+    with tempfile.TemporaryDirectory() as folder:
+        for case in (case for case in CASES if options.only in case[0]):
+            print(table_row(case, Path(folder), options.repeats, options.evidently), flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,71 @@
+"""Seeded predictions of any size."""
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
+import pyarrow.parquet
+from scipy.special import expit, softmax
+
+TOPICS = ["billing", "bug", "feature", "refund", "spam"]
+
+
+def binary(random, rows):
+    odds = random.normal(-2.9, 1.7, rows)
+    score = expit(1.4 * random.normal(odds, 0.7) + 0.6).round(6)
+    truth = random.random(rows) < expit(odds)
+    segment = pd.Categorical.from_codes(random.integers(4, size=rows), ["north", "south", "east", "west"])
+    return {
+        "y_true": truth.astype(np.int8),
+        "y_pred": (score >= 0.5).astype(np.int8),
+        "y_score": score,
+        "segment": segment,
+    }
+
+
+def multiclass(random, rows, classes=TOPICS):
+    odds = random.normal(0, 1.6, (rows, len(classes)))
+    truth = (odds + random.gumbel(size=odds.shape)).argmax(axis=1)
+    chances = softmax(random.normal(odds, 0.4), axis=1).round(9)
+    answers = {"y_true": np.array(classes)[truth], "y_pred": np.array(classes)[chances.argmax(axis=1)]}
+    return answers | {f"proba_{label}": column for label, column in zip(classes, chances.T, strict=True)}
+
+
+def regression(random, rows):
+    level = random.lognormal(5, 0.5, rows)
+    return {"y_true": random.normal(level, 0.15 * level).round(4), "y_pred": random.normal(level, 8).round(4)}
+
+
+def grouped(random, rows):
+    return binary(random, rows) | {f"g{size}": random.integers(size, size=rows) for size in (3, 5, 8, 12)}
+
+
+def previous(random, rows):
+    """Another model of the cases that `grouped` gives for the same seed."""
+    columns = binary(random, rows)
+    score = (columns["y_score"] * random.uniform(0.8, 1, rows)).round(6)
+    return columns | {"y_score": score, "y_pred": (score >= 0.5).astype(np.int8)}
+
+
+def wide(random, rows):
+    return multiclass(random, rows, [str(number) for number in range(1000)])
+
+
+def unused(random, rows):
+    return binary(random, rows) | {
+        f"x{number}": random.integers(100, size=rows, dtype=np.int8) for number in range(200)
+    }
+
+
+def write(kind, rows, path):
+    random, writer = np.random.default_rng(0), None
+    for start in range(0, rows, 1_000_000):
+        table = pa.table(globals()[kind](random, min(rows - start, 1_000_000)))
+        if path.suffix == ".parquet":
+            writer = writer or pyarrow.parquet.ParquetWriter(path, table.schema)
+        else:
+            writer = writer or pyarrow.csv.CSVWriter(
+                path, table.schema, write_options=pyarrow.csv.WriteOptions(quoting_style="none")
+            )
+        writer.write_table(table)
+    writer.close()
