@@ -136,8 +136,9 @@ def _tally(
         return key, _tally_chunk(chunk, key, whole if key.column is None else narrow, plans[key], count, sampled)
 
     # Chunks keep the temporary arrays in the processor's cache.
+    size = min(CHUNK_ROWS, len(batch) // 2 + 1) if len(batch) > THREADED_ROWS else CHUNK_ROWS
     parts = dealer.deal(batch) if len(batch) else ()
-    jobs = ((key, chunk) for dealt in parts for key, cases in _slices(dealt) for chunk in cases.chunks(CHUNK_ROWS))
+    jobs = ((key, chunk) for dealt in parts for key, cases in _slices(dealt) for chunk in cases.chunks(size))
     for key, part in threaded(tally, jobs, len(batch) > THREADED_ROWS):
         found[key] = found[key] + part if key in found else part
     return found

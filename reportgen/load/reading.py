@@ -38,6 +38,12 @@ def _identify(
     return ids.shown(id_columns, row) or None, None if lines is None else int(lines[row])
 
 
+def _highest(scores: Array) -> Array:
+    # In slices, because NumPy would copy a whole matrix that is stored by columns.
+    parts = np.array_split(scores, 1 + scores.size // 100_000)
+    return np.concatenate([part.argmax(axis=1) for part in parts]).astype(np.int32)
+
+
 def _is_missing(values: Array) -> Array:
     if values.dtype.kind != "f":
         return values < 0
@@ -73,7 +79,7 @@ class Reading:
         if model.scores is None or labels is None:
             return Output(pred)
         score = model.scores.read(rows, labels.classes, self.meaning.task == "binary", pred)
-        return Output(score.argmax(axis=1).astype(np.int32) if pred is None and score.ndim > 1 else pred, score)
+        return Output(_highest(score) if pred is None and score.ndim > 1 else pred, score)
 
     def _weights(self, column: Column) -> Array:
         weight = column.numbers()

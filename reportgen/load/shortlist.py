@@ -1,32 +1,32 @@
 """The columns worth reading, so that the others cost no memory."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
-import pyarrow.compute as pc
+import pyarrow as pa
 
 from reportgen.errors import InputError
 from reportgen.load import conventions as known
 from reportgen.load import ids, names, roles, scan
 from reportgen.load.class_columns import siblings, suggests_scores
-from reportgen.load.columns import Column, Rows, as_text
+from reportgen.load.columns import Column, Rows
 from reportgen.load.labels import label_set
 from reportgen.load.score_groups import class_names
 from reportgen.load.table import Wanted
 from reportgen.load.truth import WEAK, other_classes_than, truth_ranks
 from reportgen.options import Options
 
-_PLAIN_NUMBER = r"^\s*(?:[-+]?\d*\.?\d*(?:[eE][-+]?\d+)?|NA|NaN|nan)\s*$"
-_SURE_POINT = r"(?:^|[^\d])0?\.\d|\.(?:\d\d?|\d{4,})(?:$|[^\d])|\d{4}\."
+_PLAIN_NUMBERS = re.compile(r"(?:(?> ?[-+]?\d*\.?\d*(?:[eE][-+]?\d+)?\n)|NA\n|NaN\n|nan\n)*+", re.ASCII)
+_SURE_POINT = re.compile(r"(?<!\d)0?\.\d|\.(?:\d\d?|\d{4,})(?!\d)|\d{4}\.")
 
 
 def _is_float(column: Column) -> bool:
     """Whether a column of text is plainly written numbers whose point is a decimal point."""
-    texts = as_text(column.values)
-    plain = pc.all(pc.match_substring_regex(texts, _PLAIN_NUMBER)).as_py()
-    return bool(
-        plain and pc.any(pc.match_substring_regex(texts, _SURE_POINT)).as_py() and column.origin.decimal != "comma"
-    )
+    if column.values.type != pa.string() or column.origin.decimal == "comma":
+        return False
+    cells = "".join(f"{cell or ''}\n" for cell in column.values.to_pylist())
+    return bool(_PLAIN_NUMBERS.fullmatch(cells) and _SURE_POINT.search(cells))
 
 
 def _by_values(head: Rows, free: Sequence[str], outputs: Sequence[str]) -> list[str]:

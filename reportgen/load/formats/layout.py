@@ -63,7 +63,13 @@ def find_layout(grid: Grid, options: Options) -> Layout | None:
     given = {names.key(name) for name in (options.truth or "", *options.pred, *options.score)} - {""}
     top = {index: [cell for cell in grid[index] if cell.strip()] for index in filled[:TITLE_ROWS]}
     telling = {
-        index: len({cell for cell in cells[:500] if names.is_telling(cell) or names.key(cell) in given})
+        index: len(
+            {
+                cell
+                for cell in cells[:500]
+                if cell[0] not in "-0123456789" and (names.is_telling(cell) or names.key(cell) in given)
+            }
+        )
         for index, cells in top.items()
     }
     spanned = max(map(len, top.values()))

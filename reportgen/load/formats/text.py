@@ -14,7 +14,7 @@ from reportgen.errors import InputError, quoted
 from reportgen.load import names
 from reportgen.load.columns import Origin, Rows, as_text
 from reportgen.load.formats.dialect import records, sniff
-from reportgen.load.formats.files import File
+from reportgen.load.formats.files import BLOCK, File
 from reportgen.load.formats.layout import extent, usual_decimal
 from reportgen.load.table import Progress, Table, Wanted, check_width, no_rows
 from reportgen.options import Options
@@ -54,7 +54,9 @@ class TextTable(Table):
                 rows = self._regular(line, block, dict.fromkeys(wanted.numeric, pa.string()) | texts)
             return (rows or self._irregular(line, block, wanted.names)).only(wanted.names)
 
-        return (rows for rows in threaded(read, self.file.blocks(self.encoding, progress)) if rows.count)
+        # Each block has a cost for each column, so wide files get larger blocks.
+        blocks = self.file.blocks(self.encoding, progress, BLOCK * (3 if len(wanted.names) > 100 else 1))
+        return (rows for rows in threaded(read, blocks) if rows.count)
 
     def _text_type(self, name: str) -> Any:
         return _LABELS if len(self.head[name].spellings.texts) <= FEW_DISTINCT else pa.string()
