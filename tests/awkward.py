@@ -36,6 +36,14 @@ def _with_outlier():
     return data
 
 
+def _crowded():
+    random, data = np.random.default_rng(0), draw("regression", 1000)
+    days = {f"day {n}": pd.Series(pd.date_range("2026-01-01", periods=1000, freq=f"{n}h")) for n in (2, 4)}
+    groups = {f"group {n}": random.choice([f"a rather long name {k}" for k in range(20)], 1000) for n in range(14)}
+    rivals = {f"model {n}": data["pred"] + random.normal(0, n, 1000) for n in range(6)}
+    return data | {"pred": rivals, "by": days | groups, "cost": {"error": 1}, "unit": "kilograms"}
+
+
 def _everything():
     return {
         "source": SAMPLES / "churn.csv",
@@ -75,5 +83,6 @@ AWKWARD = {
     "outlier": _with_outlier,
     "redacted": lambda: draw("binary", 60) | {"redact": True, "cost": {"fp": 1, "fn": 3}},
     "weighted": lambda: draw("multiclass", 200) | {"weight": np.linspace(0.1, 1, 200), "cost": {"error": 1, 2: 5}},
+    "crowded": _crowded,
     "every option": _everything,
 }

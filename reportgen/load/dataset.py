@@ -1,60 +1,30 @@
 """Loading from start to end: a source and options in, validated cases and every choice made out."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import partial
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, TypeVar
-
-import numpy as np
+from typing import Any
 
 from reportgen.core.arrays import Array
-from reportgen.core.cases import Cases, InMemory
+from reportgen.core.cases import InMemory
 from reportgen.core.evaluation import Finding, Severity
 from reportgen.errors import InputError, quoted
-from reportgen.load import conventions as known
 from reportgen.load import ids, names, roles, scan, stacked
 from reportgen.load.columns import Rows
 from reportgen.load.formats import open_table
 from reportgen.load.furniture import without_furniture
 from reportgen.load.join import Joined
 from reportgen.load.reading import Reading, interpret
+from reportgen.load.repeats import refuse_table_of_counts, repeats
 from reportgen.load.shortlist import shortlist
+from reportgen.load.streamed import Streamed
 from reportgen.load.survey import gather
 from reportgen.load.table import Note, Progress, Table, Wanted
 from reportgen.options import Options
 
-T = TypeVar("T")
 MANY_DROPPED = 0.05
 _WITHOUT = {"truth": "no truth", "zero_weight": "a weight of zero", "rival": "no value for a rival or the baseline"}
-
-
-def _summarise(rows: Rows, reading: Reading, summarise: Callable[[Cases], Any]) -> dict[str, Any]:
-    cases, dropped, _ = reading.convert(without_furniture(rows)[0])
-    return {"summary": summarise(replace(cases, start=int(rows.lines[0]))), "dropped": dict(dropped)}
-
-
-@dataclass
-class Streamed:
-    """Cases that are read again, batch by batch, for each pass."""
-
-    table: Table
-    wanted: Wanted
-    reading: Reading
-    sample: Cases
-    progress: Progress
-    dropped: Counter[str] = field(default_factory=Counter)
-    """Known after the first pass."""
-
-    def fold(self, summarise: Callable[[Cases], T]) -> T:
-        total = self.table.fold(
-            self.wanted, partial(_summarise, reading=self.reading, summarise=summarise), self.progress
-        )
-        self.dropped.clear()
-        self.dropped.update(total["dropped"])
-        summary: T = total["summary"]
-        return summary
 
 
 @dataclass(frozen=True)
@@ -91,23 +61,6 @@ class Dataset:
         return [*found, *self.oddities]
 
 
-def _repeats(rows: Rows, reading: Reading, cases: Cases, kept: Array | None) -> list[Finding]:
-    found = []
-    subjects = [] if reading.cluster or reading.counts else [name for name in rows if names.is_subject(name)]
-    for name in subjects:
-        hashes = ids.hashes([rows[name]])
-        again = ids.repeated(hashes if kept is None else hashes[kept])
-        # A column with a handful of values is a kind of customer, not a customer.
-        if len(again) and (len(cases) - len(again) > 5 or names.is_id(name) or len(cases) < 30):
-            found.append(Finding("repeated-subjects", "warning", {"column": name, "subjects": len(cases) - len(again)}))
-            break
-    explained = [finding.facts["column"] for finding in found] == list(reading.id)
-    if cases.id_hashes is not None and cases.identify and not explained and len(again := ids.repeated(cases.id_hashes)):
-        example = cases.identify(int(np.argmax(cases.id_hashes == again.min())))[0]
-        found.append(Finding("duplicate-ids", "warning", {"n": len(again), "columns": reading.id, "example": example}))
-    return found
-
-
 def _converted(name: str, rows: Rows, reading: Reading) -> Dataset:
     cases, dropped, kept = reading.convert(rows)
     if not len(cases):
@@ -117,22 +70,7 @@ def _converted(name: str, rows: Rows, reading: Reading) -> Dataset:
         raise InputError(
             f"{rows.file} has no rows that can be evaluated: {reasons}.", "Check `truth`, `pred` and `score`."
         )
-    return Dataset(name, reading, InMemory(cases), dropped, kept, oddities=_repeats(rows, reading, cases, kept))
-
-
-def _refuse_table_of_counts(rows: Rows, reading: Reading, unused: Sequence[str]) -> None:
-    pred = reading.meaning.models[0].pred
-    for name in (name for name in unused if names.is_one_of(name, known.FREQUENCIES) and rows[name].shape == "whole"):
-        if (
-            reading.meaning.labels
-            and pred
-            and not reading.weight
-            and not len(ids.repeated(ids.hashes([rows[reading.truth], rows[pred]])))
-        ):
-            problem = (
-                f"{rows.file} has one row for each pair of classes, and {quoted(name)} seems to count their cases."
-            )
-            raise InputError(problem, "Say so with `weight` and `weight_kind`.", weight=name, weight_kind="count")
+    return Dataset(name, reading, InMemory(cases), dropped, kept, oddities=repeats(rows, reading, cases, kept))
 
 
 def _in_memory(rows: Rows, header: Sequence[str], options: Options) -> Dataset:
@@ -140,7 +78,7 @@ def _in_memory(rows: Rows, header: Sequence[str], options: Options) -> Dataset:
     reading = interpret(rows, header, options)
     used = set(replace(reading, id=(), cuts=()).columns)
     unused = [name for name in rows if name not in used]
-    _refuse_table_of_counts(rows, reading, unused)
+    refuse_table_of_counts(rows, reading, unused)
     column = stacked.model_column(rows, reading.truth, unused, options)
     if column is None:
         if options.model and len(reading.meaning.models) == 1:

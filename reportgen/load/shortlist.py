@@ -60,46 +60,56 @@ def _class_columns(head: Rows, truth: Column, free: Sequence[str], options: Opti
     return found
 
 
-def shortlist(head: Rows, options: Options, read: Rows | None = None) -> Wanted:
-    """By the first rows, or once some columns are `read` in full, by all their labels."""
-    header = list(head)
-    free = roles.free_columns(options, header)
-    outputs = [*options.pred, *options.score] or roles.outputs_by_name(free)
-    ranks = {} if options.truth else truth_ranks(free, outputs)
-    labelled = [name for name in free if names.is_one_of(name, known.POSSIBLE_PRED)]
-    wanted = [*roles.named_columns(options), *ranks, *labelled]
-    if not (options.pred and options.score):
-        wanted += roles.outputs_by_name(free)
+def _truths(head: Rows, free: Sequence[str], outputs: Sequence[str], options: Options) -> list[str]:
+    """Every column that may turn out to be the truth."""
+    if options.truth:
+        return [options.truth]
+    ranks = truth_ranks(free, outputs)
     said = options.pred or any(names.role(name) == "pred" for name in outputs)
-    sure = [
-        n
-        for n in ranks
-        if ranks[n] > WEAK or not (other_classes_than(n, head, outputs) if said else names.is_one_of(n, "label"))
-    ]
-    if not options.truth and not sure:
-        wanted += _by_values(head, free, [*outputs, *labelled])
-    truths = [options.truth] if options.truth else list(ranks) or [name for name in wanted if name not in outputs]
-    for truth in truths[:10] if not options.score else ():
-        wanted += _class_columns(head, (read if read and truth in read else head)[truth], free, options)
-    wanted += [
-        *ids.candidates(free),
-        *filter(names.is_model, free),
-        *(name for name in free if names.is_one_of(name, known.FREQUENCIES)),
-        *[name for name in free if names.is_subject(name)][:2],
-    ]
-    # A totals row is labelled in the first column of text.
-    wanted += [name for name in header[:3] if head[name].shape in ("text", "empty") and len(head[name].cell(0)) < 100][
-        :1
-    ]
-    scanned = (
-        [name for name in scan.by_name(free, wanted) if scan.makes_groups(head[name])] if "*" in options.by else []
+
+    def in_doubt(name: str) -> bool:
+        return ranks[name] <= WEAK and (
+            other_classes_than(name, head, outputs) if said else names.is_one_of(name, "label")
+        )
+
+    return [*ranks, *(_by_values(head, free, [*outputs, *_labels(free)]) if all(map(in_doubt, ranks)) else ())]
+
+
+def _labels(free: Sequence[str]) -> list[str]:
+    return [name for name in free if names.is_one_of(name, known.POSSIBLE_PRED)]
+
+
+def _for_checks(head: Rows, free: Sequence[str]) -> list[str]:
+    """Columns that show repeats, stacked models, tables of counts and, in the first column of text, totals."""
+    subjects = [name for name in free if names.is_subject(name)]
+    texts = [name for name in list(head)[:3] if head[name].shape in ("text", "empty") and len(head[name].cell(0)) < 100]
+    marks = [name for name in free if names.is_model(name) or names.is_one_of(name, known.FREQUENCIES)]
+    return [*ids.candidates(free), *subjects[:2], *marks, *texts[:1]]
+
+
+def _scanned(head: Rows, free: Sequence[str], options: Options) -> list[str]:
+    found = (
+        [name for name in scan.by_name(free, options.by) if scan.makes_groups(head[name])] if "*" in options.by else []
     )
-    if len(scanned) + len(options.by) > scan.MOST_SEGMENT_COLUMNS + ("*" in options.by):
+    if len({*found, *options.by} - {"*"}) > scan.MOST_SEGMENT_COLUMNS:
         problem = f"{head.file} has more columns to compare groups by than the limit of {scan.MOST_SEGMENT_COLUMNS}."
         raise InputError(problem, "Name those that matter with `by`.")
-    chosen = {*wanted, *scanned} or set(header[:2])
+    return found
+
+
+def shortlist(head: Rows, options: Options, read: Rows | None = None) -> Wanted:
+    """By the first rows, or once some columns are `read` in full, by all their labels."""
+    free = roles.free_columns(options, head)
+    by_name = [] if options.pred and options.score else roles.outputs_by_name(free)
+    outputs = [*options.pred, *options.score] or by_name
+    truths = _truths(head, free, outputs, options)
+    chosen = {*roles.named_columns(options), *truths, *by_name, *_labels(free), *_for_checks(head, free)}
+    for truth in truths[:10] if not options.score else ():
+        chosen.update(_class_columns(head, (read if read and truth in read else head)[truth], free, options))
+    chosen.update(_scanned(head, [name for name in free if name not in outputs], options))
+
     textual = {*options.id, *options.by, *ids.candidates(free), options.cluster, options.model_column}
     if options.classes or options.task in ("binary", "multiclass"):
         textual |= {*truths, *options.pred, *(name for name in outputs if names.plain_role(name) == "pred")}
-    in_order = [name for name in header if name in chosen]
+    in_order = [name for name in head if name in chosen] or list(head)[:2]
     return Wanted(in_order, {name for name in in_order if name not in textual and _is_float(head[name])})

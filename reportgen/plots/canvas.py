@@ -111,7 +111,7 @@ def svg(draw: Callable[[Axes], None], labels: Mapping[str, Any]) -> bytes:
         axes.set_title("", y=1)
         draw(axes)
         output = io.BytesIO()
-        figure.savefig(output, format="svg", dpi=200, metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
+        figure.savefig(output, format="svg", dpi=150, metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
     return _smaller(output.getvalue())
 
 

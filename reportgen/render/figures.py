@@ -60,6 +60,14 @@ def exact(value: float, digits: int = 10) -> str:
     return f"{value:,.{digits}g}".replace("-", MINUS).replace("e+", "e").replace(f"e{MINUS}0", f"e{MINUS}")
 
 
+def beside_limit(value: float, limit: float) -> str:
+    """With as many digits as it takes to show on which side of the limit it lies."""
+    digits = max(3, len(f"{abs(value):.0f}"))
+    while digits < 14 and (float(f"{value:.{digits}g}") - limit) * (value - limit) <= 0:
+        digits += 1
+    return exact(value, digits)
+
+
 def count(value: float) -> str:
     """Weighted counts need not be whole."""
     return (

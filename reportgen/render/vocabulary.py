@@ -1,16 +1,16 @@
 """The names that every template and sentence can use. docs/templates.md lists them."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from markupsafe import Markup
 
 from reportgen.about import About, timestamp
-from reportgen.core.evaluation import Change, Evaluation, Finding, GateResult
+from reportgen.core.evaluation import Change, Evaluation, Finding
 from reportgen.core.metrics import Estimate
-from reportgen.render import figures
+from reportgen.render import bars, figures
 from reportgen.render.figures import MINUS, Units
 from reportgen.render.templates import Templates
 from reportgen.version import VERSION
@@ -28,15 +28,6 @@ def name(text: object) -> Markup:
     # The isolate keeps a right-to-left name from reordering the sentence around it.
     shown = shortened(text)
     return Markup("<i>{}</i>" if shown.isascii() else "<i><bdi>{}</bdi></i>").format(shown)
-
-
-class Bar(NamedTuple):
-    """Positions along a scale, in percent."""
-
-    value: float
-    low: float
-    high: float
-    baseline: float | None
 
 
 def _margin(low: float | None, high: float | None) -> float | None:
@@ -121,42 +112,6 @@ class Speaker:
             return Markup()
         return self.templates.say("findings", finding.code, part, **finding.facts)
 
-    def gate_value(self, gate: GateResult) -> str:
-        """With as many digits as it takes to show which side of the limit it lies on."""
-        assert gate.value is not None and gate.limit is not None
-        if gate.metric not in self.e.declared:
-            return figures.count(gate.value)
-        side = (gate.value > gate.limit) - (gate.value < gate.limit)
-        digits = next(
-            d
-            for d in range(3, 18)
-            if ((shown := float(f"{gate.value:.{d}g}")) > gate.limit) - (shown < gate.limit) == side or d == 17
-        )
-        return figures.exact(
-            gate.value, max(digits if abs(gate.value - gate.limit) > 1e-14 else 3, len(f"{abs(gate.value):.0f}"))
-        )
-
-    def scale(self, key: str, estimates: Sequence[Estimate], baseline: bool = True) -> tuple[float, float]:
-        ends = [
-            x for m in estimates for x in (m.value, m.low, m.high, m.baseline if baseline else None) if x is not None
-        ]
-        declared = self.e.declared[key]
-        if declared.bounds[1] == 1:
-            return min(0, *ends, 0), 1
-        low, high = min(0, *ends, 0), max(0, *ends, 0)
-        return (
-            (-max(-low, high), max(-low, high) or 1) if declared.better == "nearer" else (low, high * 1.05 or (not low))
-        )
-
-
-def bar(estimate: Estimate, scale: tuple[float, float]) -> Bar:
-    def place(number: float | None) -> float:
-        number = (estimate.value or 0) if number is None else number
-        return round(100 * (number - scale[0]) / (scale[1] - scale[0]), 1)
-
-    baseline = None if estimate.baseline is None else place(estimate.baseline)
-    return Bar(place(estimate.value), place(estimate.low), place(estimate.high), baseline)
-
 
 def vocabulary(e: Evaluation, about: About, templates: Templates) -> dict[str, Any]:
     units = Units(
@@ -178,9 +133,13 @@ def vocabulary(e: Evaluation, about: About, templates: Templates) -> dict[str, A
         "neg": speaker.label(e.classes[0]) if e.positive else None,
         "name": name,
         "shortened": shortened,
-        "bar": bar,
+        "bar": bars.bar,
+        "scale": bars.scale,
         "target": units.target,
         "money": units.money,
         "price": units.price,
-        **{key: getattr(figures, key) for key in ("percent", "number", "exact", "count", "counted", "in_ten")},
+        **{
+            key: getattr(figures, key)
+            for key in ("percent", "number", "exact", "count", "counted", "in_ten", "beside_limit")
+        },
     }

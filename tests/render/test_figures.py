@@ -1,6 +1,6 @@
 import pytest
 
-from reportgen.render.figures import Units, count, in_ten, number, percent
+from reportgen.render.figures import Units, beside_limit, count, in_ten, number, percent
 
 
 @pytest.mark.parametrize(
@@ -15,6 +15,8 @@ from reportgen.render.figures import Units, count, in_ten, number, percent
         (number(1.234e-9), "1.23e−9"),
         (number(2.26e12, 4e11), "2.26\u00a0trillion"),
         (number(1_000_000_001.5, 0.5), "1,000,000,001.50"),
+        (beside_limit(0.79996, 0.8), "0.79996"),
+        (beside_limit(0.1 + 0.7, 0.8), "0.8"),
         (count(1234567), "1,234,567"),
         (count(0.25), "0.25"),
         (in_ten(0.41), "4 in 10"),
