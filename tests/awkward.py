@@ -44,6 +44,14 @@ def _crowded():
     return data | {"pred": rivals, "by": days | groups, "cost": {"error": 1}, "unit": "kilograms"}
 
 
+def _rival_classifiers():
+    data = draw("multiclass", 300, classes=3)
+    new = pd.DataFrame(data["score"]).add_prefix("prob_").assign(truth=data["truth"], model="new")
+    old = new.assign(model="old")
+    old.iloc[:100, :3] = data["score"][100:200]
+    return {"source": pd.concat([new, old], ignore_index=True)}
+
+
 def _everything():
     return {
         "source": SAMPLES / "churn.csv",
@@ -83,6 +91,7 @@ AWKWARD = {
     "outlier": _with_outlier,
     "redacted": lambda: draw("binary", 60) | {"redact": True, "cost": {"fp": 1, "fn": 3}},
     "weighted": lambda: draw("multiclass", 200) | {"weight": np.linspace(0.1, 1, 200), "cost": {"error": 1, 2: 5}},
+    "rival classifiers": _rival_classifiers,
     "crowded": _crowded,
     "every option": _everything,
 }

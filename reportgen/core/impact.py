@@ -43,7 +43,8 @@ def mean_saving(saved: Array, tally: Tally, confidence: float) -> Estimate:
     weight = tally.buckets["n"]
     value, occupied = float(saved.sum() / weight.sum()), weight > 0
     replicates = ratio(saved.sum() - saved[occupied], weight.sum() - weight[occupied])
-    found = difference(value, replicates, COST.method.step(tally), confidence)
+    most = float(tally.total.get("dearest_mistake", np.inf))
+    found = difference(value, replicates, COST.method.step(tally), confidence, most)
     return Estimate(value, found.low, found.high) if found else Estimate(value)
 
 

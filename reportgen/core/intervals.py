@@ -243,10 +243,10 @@ class NoRange(Method):
         return None
 
 
-def difference(value: float, replicates: Array, step: float, confidence: float) -> Range | None:
+def difference(value: float, replicates: Array, step: float, confidence: float, most: float = math.inf) -> Range | None:
     """The range of a paired difference. As Bonett and Price do, one step each way is added to what was seen."""
     spread = Spread.of(value, replicates)
     if spread.buckets < 2:
         return None
     half = critical(confidence, spread.buckets - 1) * math.sqrt(spread.variance + 2 * step * step)
-    return Range(value - half, value + half)
+    return Range(min(value, max(value - half, -most)), max(value, min(value + half, most)))

@@ -24,8 +24,8 @@ def _of_range(found: Range | None, metric: Metric) -> Standing:
 def _paired(
     metric: Metric, values: tuple[float, float], replicates: tuple[Array, Array], tally: Tally, confidence: float
 ) -> Range | None:
-    step = metric.method.step(tally)
-    return difference(values[0] - values[1], replicates[0] - replicates[1], step, confidence)
+    step, most = metric.method.step(tally), metric.bounds[1] - metric.bounds[0]
+    return difference(values[0] - values[1], replicates[0] - replicates[1], step, confidence, most)
 
 
 def _loss_standing(values: tuple[float, float], replicates: tuple[Array, Array], confidence: float) -> Standing:

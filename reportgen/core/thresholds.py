@@ -1,5 +1,6 @@
 """What a score table says about every possible threshold."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import ROUND_FLOOR, Decimal
 
@@ -66,7 +67,6 @@ class Curve:
     """From the highest threshold to the lowest."""
 
     label: str
-    thresholds: Array
     recall: Array
     precision: Array
     alarm_rate: Array
@@ -175,7 +175,23 @@ def curve(table: Distribution, label: str, chosen: Point | None, least: float) -
         return None
     prevalence = float(caught[-1] / (caught[-1] + alarms[-1]))
     precision = caught / (caught + alarms)
-    return Curve(label, coarse.values[::-1], caught / caught[-1], precision, alarms / alarms[-1], prevalence, chosen)
+    return Curve(label, caught / caught[-1], precision, alarms / alarms[-1], prevalence, chosen)
+
+
+def mean_curve(curves: Sequence[Curve]) -> Curve:
+    """At each recall, the classes' mean precision and mean rate of false alarms."""
+    recall = np.linspace(0, 1, CURVE_POINTS)[1:]
+    reached = [np.searchsorted(one.recall, recall) for one in curves]
+    precision = np.mean([one.precision[index] for one, index in zip(curves, reached, strict=True)], axis=0)
+    # Just short of each recall, because a curve runs level once it has caught every case.
+    rates = [np.interp(recall - 1e-9, np.append(0, one.recall), np.append(0, one.alarm_rate)) for one in curves]
+    base = float(np.mean([one.prevalence for one in curves]))
+    return Curve("", np.append(recall, 1), np.append(precision, base), np.append(np.mean(rates, axis=0), 1), base, None)
+
+
+def span_of_probabilities(table: Distribution) -> tuple[float, float]:
+    """Those of a rare event, or of one class among many, would otherwise all fall in the first bar."""
+    return 0.0, 1.05 * table.values[-1] if 0 < table.values[-1] < 0.3 else 1.0
 
 
 def histogram(table: Distribution, span: tuple[float, float], least: float) -> ScoreHistogram:

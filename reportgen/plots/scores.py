@@ -69,7 +69,7 @@ def calibration(axes: Axes, e: Evaluation) -> None:
     axes.plot(found.said, found.happened, **SERIES[0], marker="o" if len(found.said) < 12 else "", markersize=4)
     unit_square(axes)
     # With rare events every probability is small, and the full square would hide the curve in a corner.
-    if 0 < (reach := max(found.said[-1], found.happened[-1], found.band_high[-1])) < 0.4:
+    if 0 < (reach := max(found.said[-1], found.happened[-1])) < 0.4:
         axes.set(xlim=(0, reach * 1.1), ylim=(0, reach * 1.1))
 
 

@@ -37,7 +37,7 @@ def percent(share: float, decimals: int = 0) -> str:
     if abs(value - round(value)) < 1e-9:
         return _fixed(value, 0) + "%"
     if abs(value) < 1:
-        decimals = max(decimals, _decimals_for(value, 1))
+        decimals = max(decimals, _decimals_for(float(f"{value:.0e}"), 1))
     return _fixed(value, _short_of((0, 100), value, decimals) if abs(value) < 1000 else _decimals_for(value, 3)) + "%"
 
 

@@ -74,7 +74,8 @@ class Speaker:
         estimate = estimate or self.e.metrics[key]
         if estimate.low is None or estimate.high is None:
             return Markup()
-        return self.between(self.figure(key, estimate.low, estimate), self.figure(key, estimate.high, estimate))
+        low = 0.0 if 0 < estimate.low < 1e-5 * estimate.high else estimate.low
+        return self.between(self.figure(key, low, estimate), self.figure(key, estimate.high, estimate))
 
     def shift(self, key: str, number: float, change: Change | None = None, signed: bool = True) -> str:
         """A difference. Between shares it is in percentage points."""

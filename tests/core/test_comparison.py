@@ -1,8 +1,11 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics import average_precision_score, roc_auc_score
 
 import reportgen
+from reportgen.core.distribution import Distribution
+from reportgen.core.thresholds import curve, mean_curve
 from tests.helpers import document, draw, findings, read, refusal, write
 
 
@@ -126,3 +129,23 @@ def test_stacked_binary_models_without_ids_are_split_or_asked_about(new, column,
         assert read(both.to_csv(index=False))["rows"] == 400
     if column == "clf":
         assert "model_column='clf'" in refusal(both[1:].to_csv(index=False))
+
+
+def test_a_change_in_a_share_stays_within_one():
+    change = document(truth=[0, 1, 1], pred={"a": [0, 1, 0], "b": [1, 1, 1]})["comparisons"][0]["metrics"]["accuracy"]
+    assert (change["low"], change["high"]) == (-1, 1)
+
+
+def test_the_curve_over_all_classes_has_their_mean_areas():
+    data = draw("multiclass", 900)
+    own = np.eye(6, dtype=bool)[data["truth"]]
+    tables = [Distribution.of(data["score"][:, index], None, own[:, index]) for index in range(6)]
+    mean = mean_curve([curve(table, "", None, 0) for table in tables])
+    missed = 1 - mean.alarm_rate[:-1]
+    assert missed.mean() == pytest.approx(roc_auc_score(own, data["score"]), abs=0.01)
+    assert mean.precision[:-1].mean() == pytest.approx(average_precision_score(own, data["score"]), abs=0.02)
+
+
+def test_a_missing_file_beside_a_real_one_is_no_first_run(new):
+    report = document(new, against=[saved(new), "absent.csv"], first_run_ok=True)
+    assert findings(report)["first-run"]["text"] == 'One comparison is missing. "absent.csv" does not exist.'

@@ -88,3 +88,9 @@ def test_a_model_that_pays_only_at_another_threshold_is_not_turned_down():
     verdict = document(SAMPLES / "churn.csv", cost={"fp": 5, "fn": 200})["verdict"]
     assert verdict["headline"] == "Worth using at your costs only with another threshold."
     assert verdict["next"].startswith("Move the threshold")
+
+
+def test_ranges_of_money_hold_only_what_the_prices_allow():
+    report = document(**outcomes(tp=1, fn=1, tn=1), cost={"fn": 2, "tp": -1})
+    cost, saving = report["metrics"]["cost"], report["impact"]["saving"]
+    assert (cost["low"], cost["high"], saving["low"], saving["high"]) == (-1, 2, -3, 3)

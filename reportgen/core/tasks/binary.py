@@ -163,10 +163,7 @@ class Binary(Classification):
         table, least = profile["score"], least_weight(profile, settings)
         if table.weights.sum(axis=1).min() < least:
             return details
-        span = span_of(table)
-        if self.kind == "probability":
-            # The probabilities of a rare event would otherwise all fall in the first bar.
-            span = (0.0, 1.05 * table.values[-1] if 0 < table.values[-1] < 0.3 else 1.0)
+        span = thresholds.span_of_probabilities(table) if self.kind == "probability" else span_of(table)
         details = replace(details, histogram=thresholds.histogram(table, span, least))
         curve = thresholds.curve(table, self.positive, details.counts, least)
         if curve is None:

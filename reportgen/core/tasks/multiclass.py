@@ -20,7 +20,7 @@ from reportgen.core.settings import Settings
 from reportgen.core.tally import Buckets, Tally
 from reportgen.core.tasks.classification import Classification, gap_sums, log_loss_sums
 from reportgen.core.tasks.task import Plan, Profile, Variable, least_weight
-from reportgen.core.thresholds import Cutoffs, Point
+from reportgen.core.thresholds import Curve, Cutoffs, Point
 
 RANK_METRICS = ("roc_auc", "average_precision")
 CURVES_SHOWN = 4
@@ -149,7 +149,7 @@ class Multiclass(Classification):
             return details
         cutoffs = Cutoffs(table, least=least)
         automation = {point.flagged: point for point in map(cutoffs.top, AUTOMATED_SHARES.tolist())}
-        span = span_of(table) if self.kind == "rank" else (0.0, 1.0)
+        span = span_of(table) if self.kind == "rank" else thresholds.span_of_probabilities(table)
         details = replace(
             details, automation=tuple(automation.values()), histogram=thresholds.histogram(table, span, least)
         )
@@ -173,6 +173,14 @@ class Multiclass(Classification):
             price, amount = self.costs["error"], float(missed[~named].sum())
             items.append(Item("error", price, amount, price * amount / total))
         return Impact(tuple(items), impact.saving(tally, settings.confidence), self.classes[plan.anchors["policy"]])
+
+    def overlay(self, profile: Profile, settings: Settings) -> Curve | None:
+        least = least_weight(profile, settings)
+        drawn = (
+            thresholds.curve(profile[i], label, None, least) for i, label in enumerate(self.classes) if i in profile
+        )
+        curves = [curve for curve in drawn if curve]
+        return thresholds.mean_curve(curves) if curves else None
 
     def weaknesses(self, group: Tally, rest: Tally, others: Sequence[Tally]) -> list[Weakness | None]:
         found = weakness.more_mistakes(group, rest)

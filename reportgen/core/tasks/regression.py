@@ -43,6 +43,10 @@ class Regression(Task):
     def cost_kinds(self) -> dict[str, tuple[str, ...]]:
         return {"over": ("over",), "under": ("under",), "error": ("over", "under")}
 
+    @property
+    def cost_bounds(self) -> tuple[float, float]:
+        return 0.0, np.inf
+
     def accepts(self, costs: Mapping[str, float]) -> bool:
         return min(costs.values()) >= 0 and max(costs.values()) > 0
 

@@ -72,7 +72,10 @@ class Task(ABC):
     @property
     def metrics(self) -> dict[str, Metric]:
         offers = self.offers()
-        return {m.key: m for m in BY_TASK[self.name] if m.needs in offers and (self.only is None or m.key in self.only)}
+        found = {
+            m.key: m for m in BY_TASK[self.name] if m.needs in offers and (self.only is None or m.key in self.only)
+        }
+        return found | {"cost": replace(found["cost"], bounds=self.cost_bounds)} if "cost" in found else found
 
     def wants(self, need: str) -> bool:
         return any(metric.needs == need for metric in self.metrics.values())
@@ -101,6 +104,11 @@ class Task(ABC):
     @abstractmethod
     def cost_kinds(self) -> dict[str, tuple[str, ...]]:
         """What a user may put a price on, and the keys of `costs` that each sets."""
+
+    @property
+    def cost_bounds(self) -> tuple[float, float]:
+        """The least and the most that one case can cost."""
+        return min(0.0, *self.costs.values()), max(0.0, *self.costs.values())
 
     def accepts(self, costs: Mapping[str, float]) -> bool:
         return any(costs.values())
