@@ -40,7 +40,7 @@ def evaluate(
     seed: int | None = None,
     by: Any = None,
     cost: Mapping[Any, float] | Sequence[str] | None = None,
-    against: Path | Sequence[Path] | None = None,
+    against: Any = None,
     first_run_ok: bool | None = None,
     baseline: Any = None,
     model_column: Any = None,
@@ -66,8 +66,12 @@ def evaluate(
         evaluate("predictions.csv", by=["region"], cost={"fp": 5, "fn": 200})
         evaluate(truth=y, pred=model.predict(X), score=model.predict_proba(X), classes=model.classes_)
 
-    Raises a subclass of `ReportgenError` on bad input.
+    `against` takes paths, tables and earlier reports. Raises a subclass of `ReportgenError` on bad input.
     """
     given = {name: value for name, value in locals().items() if value is not None and name != "source"}
+    others = list(against) if isinstance(against, list | tuple) else [] if against is None else [against]
+    held = [o.to_dict() if isinstance(o, Report) else o for o in others if not isinstance(o, str | PathLike)]
+    if held:
+        given["against"] = [other for other in others if isinstance(other, str | PathLike)]
     source, named = with_arrays(source, given)
-    return Report(*pipeline.run(source, configuration.resolve(named)))
+    return Report(*pipeline.run(source, configuration.resolve(named), held=held))

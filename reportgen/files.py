@@ -9,13 +9,18 @@ from pathlib import Path
 from reportgen.errors import OutputError
 
 
+def _same(target: Path, path: Path) -> bool:
+    """Also before they exist, so that a first run does not pass where the second would fail."""
+    return target.samefile(path) if target.exists() and path.exists() else target.resolve() == path.resolve()
+
+
 def check_targets(targets: Iterable[Path], inputs: Iterable[Path]) -> None:
-    inputs = [path for path in inputs if path.exists()]
+    inputs = list(inputs)
     for target in targets:
         with suppress(OSError):
             if target.is_dir():
                 raise OutputError(f"Cannot write {target}: it is a folder.", "Choose another name.")
-            if any(target.samefile(path) for path in inputs):
+            if any(_same(target, path) for path in inputs):
                 raise OutputError(f"Writing {target} would overwrite an input.", "Choose another name.")
 
 

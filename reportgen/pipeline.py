@@ -13,7 +13,7 @@ from reportgen.core.assess import assess
 from reportgen.core.cases import InMemory, Source
 from reportgen.core.evaluation import Comparison, Evaluation, Finding, Run, Segmentation
 from reportgen.core.findings import findings
-from reportgen.core.gates import gates
+from reportgen.core.gates import Inputs, gates
 from reportgen.core.passes import Measurements, measure
 from reportgen.core.settings import Settings
 from reportgen.core.tasks import Task
@@ -40,9 +40,9 @@ class _Other:
         return self.paired is not None and not self.paired.overlap.only_here and self.paired.classes == ours.classes
 
 
-def _other(ours: Dataset, theirs: Dataset, origin: comparison.Origin, options: Options) -> _Other:
+def _other(ours: Dataset, theirs: Dataset, origin: comparison.Origin, reviewed: Task, options: Options) -> _Other:
     meaning = theirs.reading.meaning
-    return _Other(theirs, origin, plan.task_for(meaning, meaning.models[0], options), pair(ours, theirs))
+    return _Other(theirs, origin, plan.task_for(meaning, meaning.models[0], options, reviewed), pair(ours, theirs))
 
 
 def _run_of(e: Evaluation, name: str, created: str) -> Run:
@@ -84,10 +84,11 @@ def _compare(
 
 def _evaluate(dataset: Dataset, against: Sequence[Dataset | Run], options: Options, settings: Settings) -> Evaluation:
     meaning = dataset.reading.meaning
-    tasks = [plan.task_for(meaning, model, options, detailed=not index) for index, model in enumerate(meaning.models)]
-    plan.check_fit(tasks[0], options, dataset.name)
-    others = [_other(dataset, theirs, "file", options) for theirs in against if isinstance(theirs, Dataset)]
-    others += [_other(dataset, theirs, "rival", options) for theirs in dataset.rivals]
+    reviewed = plan.task_for(meaning, meaning.models[0], options)
+    plan.check_fit(reviewed, options, dataset.name)
+    tasks = [reviewed, *(plan.task_for(meaning, model, options, reviewed) for model in meaning.models[1:])]
+    others = [_other(dataset, theirs, "file", reviewed, options) for theirs in against if isinstance(theirs, Dataset)]
+    others += [_other(dataset, theirs, "rival", reviewed, options) for theirs in dataset.rivals]
     alongside = [other for other in others if other.shares_all_cases(tasks[0])]
     all_tasks = [*tasks, *(replace(other.task, classes=tasks[0].classes) for other in alongside)]
     measured = measure(_with_outputs(dataset.source, alongside), all_tasks, settings)
@@ -122,7 +123,10 @@ def _about(dataset: Dataset, e: Evaluation, options: Options, created: datetime)
     )
 
 
-def run(source: Any, options: Options, progress: Progress = lambda share: None) -> tuple[Evaluation, About]:
+def run(
+    source: Any, options: Options, progress: Progress = lambda share: None, held: Sequence[Any] = ()
+) -> tuple[Evaluation, About]:
+    """`held` are further runs to compare against: tables in memory, or the JSON of reports."""
     rules, created = plan.rules(options), now()
     absent = [path for path in options.against if not path.exists()]
     if absent and not options.first_run_ok:
@@ -130,14 +134,18 @@ def run(source: Any, options: Options, progress: Progress = lambda share: None) 
             f"There is no file {absent[0]} to compare against.", "Correct `against`, or set `first_run_ok`."
         )
     dataset = load(source, options, progress)
-    against = earlier.load_all([path for path in options.against if path not in absent], dataset, options, progress)
+    against = earlier.load_all(
+        [*(path for path in options.against if path not in absent), *held], dataset, options, progress
+    )
     e = _evaluate(dataset, against, options, plan.settings(options, rules))
     about = _about(dataset, e, options, created)
 
     of_data = dataset.findings(e.rows)
     of_data += [Finding("first-run", "note", {"files": [path.name for path in absent]})] if absent else []
     e = replace(e, findings=findings(e, of_data))
-    e = replace(e, gates=gates(rules, options.fail_on, e, dataset.dropped.total(), first_run=bool(absent)))
+    e = replace(
+        e, gates=gates(rules, options.fail_on, e, Inputs(dataset.dropped.total(), bool(absent), dataset.unchecked))
+    )
     if options.history:
         this_run = _run_of(e, about.title or about.name, timestamp(created))
         e = replace(e, history=comparison.with_history(earlier.history(options.history, this_run), this_run))

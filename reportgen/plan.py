@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from scipy.special import expit, logit
+
 from reportgen.core.metrics import ALL
 from reportgen.core.rules import COUNTS, FINDING_CODES, Rule
 from reportgen.core.settings import Settings
@@ -66,25 +68,32 @@ def _costs(task: Task, meaning: Meaning, given: Mapping[str, float]) -> dict[str
     return costs
 
 
-def task_for(meaning: Meaning, model: Model, options: Options, detailed: bool = False) -> Task:
+def _threshold_for(kind: str, threshold: float | None, reviewed: Task | None) -> float | None:
+    """The user's threshold is on the scale of the model under review. None if it has no equal on this one."""
+    if threshold is None or reviewed is None or reviewed.kind == kind:
+        return threshold
+    convert = {("probability", "logit"): logit, ("logit", "probability"): expit}.get((reviewed.kind or "", kind))
+    return float(convert(threshold)) if convert else None
+
+
+def task_for(meaning: Meaning, model: Model, options: Options, reviewed: Task | None = None) -> Task:
+    """Without `reviewed`, this is the model under review."""
     binary = meaning.task == "binary"
     kind = model.scores.kind_for(binary) if model.scores else None
     task = TASKS[meaning.task](
-        meaning.labels.classes if meaning.labels else (), bool(model.pred), kind, detailed=detailed
+        meaning.labels.classes if meaning.labels else (), bool(model.pred), kind, detailed=reviewed is None
     )
-    if binary and kind:
-        told = options.threshold is not None or options.flag_top is not None
-        threshold = options.threshold if told or model.pred else DEFAULT_THRESHOLDS.get(kind)
+    if binary and kind and model.scores:
+        threshold = _threshold_for(kind, options.threshold, reviewed)
+        if threshold is None and options.flag_top is None and not model.pred:
+            threshold = 0.0 if model.scores.by_difference else DEFAULT_THRESHOLDS.get(kind)
         task = replace(task, threshold=threshold, flag_top=options.flag_top)
     return replace(task, costs=_costs(task, meaning, options.cost))
 
 
 def check_fit(task: Task, options: Options, file: str) -> None:
     """Options that the model under review cannot honour are an error, not ignored."""
-    if (options.threshold, options.flag_top) != (task.threshold, task.flag_top) and (
-        options.threshold,
-        options.flag_top,
-    ) != (None, None):
+    if (options.threshold, options.flag_top) not in ((task.threshold, task.flag_top), (None, None)):
         problem = f"A threshold needs two classes and a score, and {file} does not have both."
         raise InputError(problem, "Name a `score`, or leave out `threshold` and `flag_top`.")
     if task.kind == "probability" and not 0 <= (task.threshold or 0) <= 1:

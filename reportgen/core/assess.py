@@ -9,6 +9,9 @@ from reportgen.core.segments import segments
 from reportgen.core.settings import Settings
 from reportgen.core.standing import against_baseline, paired_change
 
+# A model can be perfect on one of these by flagging nearly every case, or nearly none.
+ONE_SIDED = ("recall", "precision", "specificity", "npv")
+
 
 def _primary(ours: Measured, rule: Measured | None, settings: Settings) -> str:
     available = [key for key in ours.task.primaries(ours.tally) if key in ours.task.metrics]
@@ -27,7 +30,7 @@ def _verdict(ours: Measured, rule: Measured | None, metrics: Estimates, primary:
 
     if obstacle := task.obstacle(ours.tally) or metrics[primary].undefined:
         return Verdict("unclear", obstacle=obstacle)
-    both = task.judges_scores(primary) and task.decision_metric in metrics
+    both = (task.judges_scores(primary) or primary in ONE_SIDED) and task.decision_metric in metrics
     return Verdict(standing(primary), standing(task.decision_metric) if both else None)
 
 
@@ -64,6 +67,7 @@ def assess(
         classes=task.classes,
         positive=task.positive,
         threshold=task.threshold,
+        flag_top=task.flag_top,
         confidence=settings.confidence,
         declared=declared,
         metrics=metrics,

@@ -54,6 +54,8 @@ class Segmentation:
     kind: SegmentKind
     blank: int | None = None
     """The index of the group without a value."""
+    crowded: bool = False
+    """Whether there were so many groups that some large enough to judge were pooled."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,7 @@ class Segment:
     metrics: Estimates
     undersized: bool
     blank: bool = False
+    crowded: bool = False
     weakness: Weakness | None = None
     levels: tuple[float, float] | None = None
     """The mean actual and the mean predicted value."""
@@ -174,6 +177,7 @@ class Evaluation:
     classes: tuple[str, ...]
     positive: str | None
     threshold: float | None
+    flag_top: float | None
     confidence: float
     declared: Mapping[str, Metric]
     metrics: Estimates

@@ -157,6 +157,11 @@ def _cheaper_threshold(e: Evaluation) -> Iterator[Finding]:
         yield Finding("cheaper-threshold", "warning")
 
 
+def _tied_scores(e: Evaluation) -> Iterator[Finding]:
+    if e.flag_top and e.details.counts and e.details.counts.flagged_share > 1.2 * e.flag_top + 2 / e.rows:
+        yield Finding("tied-scores", "warning")
+
+
 def _optimistic_ranges(e: Evaluation) -> Iterator[Finding]:
     if keys := [key for key in e.scorecard if e.metrics[key].optimistic and _units(e) >= FEW_ROWS]:
         yield Finding("optimistic-range", "note", {"metrics": keys})
@@ -182,6 +187,7 @@ CHECKS: tuple[Callable[[Evaluation], Iterator[Finding]], ...] = (
     _no_better,
     _compared,
     _too_good,
+    _tied_scores,
     _cheaper_threshold,
     _weak_segments,
     _weak_classes,

@@ -1,6 +1,6 @@
 """Checks gates against an evaluation. A rule that cannot be evaluated fails."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,6 +10,15 @@ from reportgen.core.rules import Rule
 
 FEWEST_CLASS_ROWS = 10
 NEEDS_COMPARISON = ("worse-than-previous", "data-changed", "no-clear-change", "better-than-previous")
+
+
+class Inputs(NamedTuple):
+    """What gates need to know of the inputs."""
+
+    rows_dropped: int
+    first_run: bool
+    unchecked: Collection[str]
+    """The findings that were not looked for."""
 
 
 class _Subject(NamedTuple):
@@ -52,16 +61,20 @@ def _subjects(rule: Rule, e: Evaluation, rows_dropped: int) -> list[_Subject]:
     return [group._replace(undersized=False) for group in named]
 
 
-def check(rule: Rule, e: Evaluation, rows_dropped: int, first_run: bool) -> GateResult:
-    subjects = _subjects(rule, e, rows_dropped)
+def check(rule: Rule, e: Evaluation, inputs: Inputs) -> GateResult:
+    subjects = _subjects(rule, e, inputs.rows_dropped)
     left_out = tuple(subject.where or "" for subject in subjects if subject.undersized)
     failed = GateResult(
         rule.text, False, rule.key, limit=rule.limit, end=rule.end, of_change=rule.of_change, left_out=left_out
     )
     if rule.of_change and not subjects:
         return (
-            replace(failed, passed=None, reason="first_run") if first_run else replace(failed, reason="no_comparison")
+            replace(failed, passed=None, reason="first_run")
+            if inputs.first_run
+            else replace(failed, reason="no_comparison")
         )
+    if (rule.value == "*" or not subjects) and any(s.crowded and _same(rule.column, s.column) for s in e.segments):
+        return replace(failed, reason="too_many_groups")
     if len(left_out) == len(subjects):
         return replace(failed, reason="all_undersized" if subjects else "no_such_group")
     values = []
@@ -77,23 +90,35 @@ def check(rule: Rule, e: Evaluation, rows_dropped: int, first_run: bool) -> Gate
     return replace(failed, passed=rule.holds(value), value=value, where=where, close_call=straddles and not rule.end)
 
 
-def check_finding(code: str, e: Evaluation, first_run: bool) -> GateResult:
+def _why_unchecked(code: str, e: Evaluation, inputs: Inputs) -> str | None:
+    if code in NEEDS_COMPARISON and not e.comparisons:
+        return "first_run" if inputs.first_run else "no_comparison"
+    if code in NEEDS_COMPARISON and code != "data-changed":
+        deciding = [c.metrics[c.decided_by] for c in e.comparisons if c.decided_by]
+        if len(deciding) < len(e.comparisons):
+            return "nothing_in_common"
+        return "no_range" if any(change.low is None and change.change for change in deciding) else None
+    if code == "weak-segment":
+        return None if e.segments else "no_segments"
+    checkable = {
+        "no-better-than-baseline": not e.verdict.obstacle,
+        "score-reversed": "roc_auc" in e.metrics,
+        "miscalibrated": e.details.calibration,
+        "biased": e.details.residuals,
+        "outliers": e.details.residuals,
+        "cheaper-threshold": e.details.impact and e.details.impact.cheapest_saving,
+    }
+    return None if checkable.get(code, code not in inputs.unchecked) else "not_checked"
+
+
+def check_finding(code: str, e: Evaluation, inputs: Inputs) -> GateResult:
     rule = f"fail-on {code}"
-    if code in NEEDS_COMPARISON and not any(comparison.decided_by for comparison in e.comparisons):
-        skipped = first_run and not e.comparisons
-        return (
-            GateResult(rule, None, reason="first_run") if skipped else GateResult(rule, False, reason="no_comparison")
-        )
-    if code == "weak-segment" and not e.segments:
-        return GateResult(rule, False, reason="no_segments")
-    found = any(finding.code == code for finding in e.findings)
-    return GateResult(rule, not found, reason="found" if found else "not_found")
+    if any(finding.code == code for finding in e.findings):
+        return GateResult(rule, False, reason="found")
+    if reason := _why_unchecked(code, e, inputs):
+        return GateResult(rule, None if reason == "first_run" else False, reason=reason)
+    return GateResult(rule, True, reason="not_found")
 
 
-def gates(
-    rules: Iterable[Rule], codes: Iterable[str], e: Evaluation, rows_dropped: int, first_run: bool
-) -> tuple[GateResult, ...]:
-    return (
-        *(check(rule, e, rows_dropped, first_run) for rule in rules),
-        *(check_finding(code, e, first_run) for code in codes),
-    )
+def gates(rules: Iterable[Rule], codes: Iterable[str], e: Evaluation, inputs: Inputs) -> tuple[GateResult, ...]:
+    return (*(check(rule, e, inputs) for rule in rules), *(check_finding(code, e, inputs) for code in codes))

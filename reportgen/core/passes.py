@@ -71,7 +71,7 @@ def _edges(sample: Cases, task_of: Callable[[Slice], Task]) -> dict[Slice, dict[
 
 
 def _fingerprint(cases: Cases, classes: Sequence[str]) -> int:
-    """A sum of hashes of each row's truth and id, which the order of the rows does not change."""
+    """A sum of hashes of each row's truth, id and weight, which the order of the rows does not change."""
     names = np.array([int.from_bytes(label.casefold().encode()) % (2**61 - 1) for label in classes], dtype=np.uint64)
     total = 0
     for first in range(0, len(cases), CHUNK_ROWS):
@@ -79,6 +79,8 @@ def _fingerprint(cases: Cases, classes: Sequence[str]) -> int:
         keys = scramble((names[truth] if classes else (truth + 0.0).view(np.uint64)) + np.uint64(1))
         if cases.id_hashes is not None:
             keys = scramble(keys + cases.id_hashes[first : first + CHUNK_ROWS])
+        if cases.weight is not None:
+            keys = scramble(keys + cases.weight[first : first + CHUNK_ROWS].astype(np.float32).view(np.uint32))
         total += int(keys.sum())
     return total
 

@@ -53,6 +53,7 @@ def segments(measured: Measurements, segmentations: Sequence[Segmentation], sett
                     metrics={key: metric.estimate(group.tally, settings.confidence) for key, metric in metrics.items()},
                     undersized=not large_enough(group),
                     blank=index == segmentation.blank,
+                    crowded=segmentation.crowded,
                     weakness=weakness,
                     levels=group.task.levels(group.tally),
                 )

@@ -77,6 +77,11 @@ class Tally:
         """Whether each unit of weight is one independent case."""
         return self.squares is None and not self.clustered
 
+    @property
+    def one_cluster(self) -> bool:
+        """Then nothing shows how much clusters differ."""
+        return self.clustered and np.count_nonzero(self.buckets["n"]) < 2
+
     def effective(self, size: Callable[[Sums], Any]) -> float:
         """A count of cases, discounted for unequal weights as Kish does."""
         count = size(self.total)

@@ -17,6 +17,7 @@ def choices(dataset: Dataset, options: Options, threshold: float | None) -> dict
         "score_kind": scores and scores.kind,
         "score_classes": list(scores.classes) if scores else None,
         "score_reason": scores and scores.reason,
+        "score_difference": (scores and scores.by_difference) or None,
         "positive": meaning.labels.classes[1] if meaning.labels and meaning.positive_reason else None,
         "positive_reason": meaning.positive_reason,
         "threshold": threshold,

@@ -48,7 +48,7 @@ class ClassNames:
     def owner(self, name: str) -> str | None:
         """The class that a lone score's name gives, if any."""
         for (before, after), label in self.readings(name):
-            rest = names.other_words(f"{before} {after}", *SCORE_WORDS, known.FILLER)
+            rest = names.other_words(f"{before} {after}", *SCORE_WORDS, known.FILLER, "actual target" * ("=" in before))
             # "y_score" and "prob_no_show" name no class, even where the classes are y and n, or yes and no.
             if label.casefold() == "y" and not before:
                 continue
@@ -58,6 +58,10 @@ class ClassNames:
                 return label
             if rest in (("not",), ("non",), ("no",)) and len(self.labels.classes) == 2:
                 return next(other for other in self.labels.classes if other != label)
+        if names.other_words(name, *SCORE_WORDS, known.FILLER) in (("neg",), ("negative",)):
+            return next(
+                (label for label in self.labels.classes if canonical(label).casefold() in known.NEGATIVE.split()), None
+            )
         return None
 
 

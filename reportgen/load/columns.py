@@ -132,7 +132,8 @@ class Column:
             )
         if doubtful is not None:
             problem = "could have a decimal mark or a thousands separator"
-            raise self.error(doubtful, problem, "Name the decimal mark with `decimal`.", decimal="point")
+            likelier = "comma" if "." in self.cell(doubtful) else "point"
+            raise self.error(doubtful, problem, "Name the decimal mark with `decimal`.", decimal=likelier)
         if max(np.fmax.reduce(values, initial=0), -np.fmin.reduce(values, initial=0)) > LARGEST_NUMBER:
             problem = f"is infinite or beyond {LARGEST_NUMBER:g}"
             row = int(np.argmax(np.abs(values) > LARGEST_NUMBER))

@@ -11,15 +11,29 @@ CONVENTIONS: dict[str, dict[str, str]] = {
         "pred_prob pred_proba predict_proba predicted_probability",
         "score": "y_score y_scores score scores pred_score decision_function",
     },
-    "R (caret, tidymodels)": {"truth": "obs truth", "pred": "pred .pred .pred_class .fitted", "id": "rowIndex .row"},
-    "Spark": {"truth": "indexedLabel", "pred": "prediction", "probability": "probability", "raw": "rawPrediction"},
+    "R (caret, tidymodels)": {
+        "truth": "obs truth",
+        "pred": "pred .pred .pred_class .fitted fit",
+        "id": "rowIndex .row",
+    },
+    "Spark": {
+        "truth": "indexedLabel label_index",
+        "pred": "prediction",
+        "probability": "probability",
+        "raw": "rawPrediction",
+    },
     "H2O": {"pred": "predict"},
     "PyCaret": {"pred": "prediction_label", "confidence": "prediction_score"},
     "Hugging Face": {"truth": "references label_ids gold gold_label", "logit": "logit logits", "id": "idx"},
     "Weka": {"truth": "actual", "pred": "predicted", "probability": "distribution"},
     "Azure ML": {"pred": "Scored_Labels Scored_Label_Mean", "probability": "Scored_Probabilities"},
     "ML.NET": {"pred": "PredictedLabel Assigned", "probability": "Probability", "score": "Score", "id": "Instance"},
-    "Kaggle": {"id": "id row_id sample_id case_id record_id uid uuid"},
+    "Kaggle": {"id": "id row_id sample_id case_id record_id uid uuid", "pred": "oof"},
+    "Other languages": {
+        "truth": "ist istwert tatsächlich réel reel observé reale werkelijk факт 真实值 实际值 実測値 実績",
+        "pred": "prognose vorhersage prédit prévision prédiction predicción predicho pronóstico previsto previsão "
+        "voorspeld прогноз 预测值 予測値 予測",
+    },
     "Others": {
         "truth": "real y_real real_value real_label",
         "pred": "output_label model_output",
@@ -54,13 +68,21 @@ DERIVED = "error errors err residual residuals resid diff difference delta corre
 ABOUT = "id date timestamp at source version std sd se var variance count rank threshold"
 # After "actual" or "predicted", these are what is being predicted.
 QUANTITIES = "count loss rank id match score prob probability"
-BOUNDS = "lower upper lo hi low high min max quantile percentile"
+# A truth from another time is an input of the model.
+PAST = "lag lagged last previous prev prior"
+# These sound like a truth or a score, but were worked out from both.
+OUTCOMES = "true_positive true_negative true_pos true_neg is_true"
+OF_TRUE_CLASS = "true_class true_label actual_class actual_label gold_label"
+NEGATIONS = "no not non"
+BOUNDS = "lwr upr ci lower upper lo hi low high min max quantile percentile"
 
 COUNTERS = "index unnamed_0 inst row row_number level_0"
 SUBJECTS = "patient subject user customer participant person client account speaker household student member"
-MODELS = "model models algorithm algo method classifier clf estimator learner wflow experiment checkpoint"
+MODELS = "model models algorithm algo method classifier clf estimator learner wflow experiment checkpoint epoch"
 FREQUENCIES = "count counts n freq frequency"
 REPEATS = "fold resample repeat rep split seed"
+SPLITS = "split set dataset subset partition phase stage data_split sample is_train"
+TRAINING = "train training"
 
 POSITIVE = "1 yes y t positive pos +"
 NEGATIVE = "0 -1 no n f negative neg -"

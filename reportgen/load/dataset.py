@@ -1,7 +1,7 @@
 """Loading from start to end: a source and options in, validated cases and every choice made out."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -15,8 +15,10 @@ from reportgen.load.columns import Rows
 from reportgen.load.formats import open_table
 from reportgen.load.furniture import without_furniture
 from reportgen.load.join import Joined
+from reportgen.load.models import Model
 from reportgen.load.reading import Reading, interpret
-from reportgen.load.repeats import refuse_table_of_counts, repeats
+from reportgen.load.repeats import refuse_table_of_counts, repeats, training_rows
+from reportgen.load.second_thoughts import refuse_unlikely_truth
 from reportgen.load.shortlist import shortlist
 from reportgen.load.streamed import Streamed
 from reportgen.load.survey import gather
@@ -45,6 +47,14 @@ class Dataset:
     rivals: Sequence["Dataset"] = ()
     """The other models stacked in the same file."""
     suggested_by: Sequence[str] = ()
+    table: Table | None = None
+
+    @property
+    def unchecked(self) -> tuple[str, ...]:
+        """The findings that could not be looked for."""
+        if isinstance(self.source, Streamed):
+            return "duplicate-ids", "repeated-subjects", "training-rows"
+        return () if self.reading.id else ("duplicate-ids",)
 
     def findings(self, rows: int) -> list[Finding]:
         found = []
@@ -70,7 +80,25 @@ def _converted(name: str, rows: Rows, reading: Reading) -> Dataset:
         raise InputError(
             f"{rows.file} has no rows that can be evaluated: {reasons}.", "Check `truth`, `pred` and `score`."
         )
-    return Dataset(name, reading, InMemory(cases), dropped, kept, oddities=repeats(rows, reading, cases, kept))
+    return Dataset(
+        name,
+        reading,
+        InMemory(cases),
+        dropped,
+        kept,
+        oddities=[*repeats(rows, reading, cases, kept), *training_rows(rows, kept)],
+    )
+
+
+def _rivals_apart(rows: Rows, reading: Reading, options: Options) -> Dataset:
+    """A gap in a rival's column must not take a case from the model under review."""
+    ours, *others = reading.meaning.models
+    rule = [others.pop()] if options.baseline else []
+
+    def alone(*models: Model) -> Dataset:
+        return _converted(models[0].name, rows, replace(reading, meaning=replace(reading.meaning, models=models)))
+
+    return replace(alone(ours, *rule), model=ours.name if others else None, rivals=[alone(model) for model in others])
 
 
 def _in_memory(rows: Rows, header: Sequence[str], options: Options) -> Dataset:
@@ -86,7 +114,8 @@ def _in_memory(rows: Rows, header: Sequence[str], options: Options) -> Dataset:
                 f"{rows.file} holds one model, so {quoted(options.model)} cannot be chosen.",
                 "Leave out `model`, or add `model_column`.",
             )
-        return replace(_converted(rows.file, rows, reading), notes=notes)
+        found = _converted(rows.file, rows, reading)
+        return replace(_rivals_apart(rows, reading, options) if found.dropped["rival"] else found, notes=notes)
     parts = stacked.split(rows, column, options.model)
     first, cuts = next(iter(parts.values())), tuple(cut for cut in reading.cuts if cut.segmentation.column != column)
     reading = replace(
@@ -112,13 +141,12 @@ def _streamed(table: Table, survey: Rows, wanted: Wanted, options: Options, prog
     return Dataset(table.name, reading, source, source.dropped, notes=[Note("streamed")])
 
 
-def load(source: Any, options: Options, progress: Progress, lenient: Mapping[str, Any] | None = None) -> Dataset:
-    """`lenient` holds options that name columns, to be applied only if the table has them all."""
+def load(
+    source: Any,
+    options: Options,
+    progress: Progress,
+) -> Dataset:
     table = open_table(source, options)
-    for option, value in (lenient or {}).items():
-        wanted_names = [value] if isinstance(value, str) else value
-        if value and all(names.matching(name, table.names) or options.truth_file for name in wanted_names):
-            options = replace(options, **{option: value})
     if options.truth_file:
         table = Joined(table, open_table(options.truth_file, replace(options, sheet=None)), options)
         options = table.options
@@ -134,10 +162,13 @@ def load(source: Any, options: Options, progress: Progress, lenient: Mapping[str
         rows, whole = gather(table, wanted, progress, whole=bool(options.model_column))
 
     found = _in_memory(rows, table.names, options) if whole else _streamed(table, rows, wanted, options, progress)
+    if not options.truth:
+        refuse_unlikely_truth(table.head, found.reading)
     labels = found.reading.meaning.labels
     return replace(
         found,
         name=table.name,
+        table=table,
         files=table.files,
         place=next(iter(table.head.values())).origin.unit,
         notes=[*table.notes, *found.notes, *(labels.notes if labels else ())],

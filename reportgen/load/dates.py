@@ -13,6 +13,7 @@ from reportgen.load.columns import Column, as_text
 _TIME = r"(?:[T ].*)?$"
 _YEAR_FIRST = r"^\s*(?P<y>\d{4})[-/.](?P<a>\d\d?)(?:[-/.](?P<b>\d\d?))?" + _TIME
 _YEAR_LAST = r"^\s*(?P<a>\d\d?)[-/.](?P<b>\d\d?)[-/.](?P<y>\d{4}|\d\d)" + _TIME
+_COMPACT = r"^\s*(?P<y>(?:19|20)\d\d)(?P<a>0[1-9]|1[012])(?P<b>[012]\d|3[01])\s*$"
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _NAMED = (
     rf"(?i)^\s*(?:(?P<a>\d\d?)[- ])?(?P<m>{'|'.join(_MONTHS)})[a-z]*\.?[- ](?:(?P<b>\d\d?),? )?(?P<y>\d{{4}})" + _TIME
@@ -21,9 +22,8 @@ _NAMED = (
 
 def _pattern(column: Column) -> str | None:
     texts = [text for text in as_text(column.probe.values).to_pylist() if text.strip().lower() not in numbers.MISSING]
-    if not texts or column.is_typed_number or column.shape != "text":
-        return None
-    return next((p for p in (_YEAR_FIRST, _YEAR_LAST, _NAMED) if all(re.match(p, text) for text in texts)), None)
+    patterns = {"text": (_YEAR_FIRST, _YEAR_LAST, _NAMED), "whole": (_COMPACT,)}.get(column.shape, ())
+    return next((p for p in patterns if texts and all(re.match(p, text) for text in texts)), None)
 
 
 def _fields(column: Column, pattern: str) -> dict[str, Array]:
@@ -39,9 +39,9 @@ def _fields(column: Column, pattern: str) -> dict[str, Array]:
 
 
 def date_format(column: Column, order: str | None) -> str | None:
-    """ "ymd", "dmy", "mdy" or "named"; None if these are not dates."""
+    """None if these are not dates."""
     if (pattern := _pattern(column)) != _YEAR_LAST:
-        return {_YEAR_FIRST: "ymd", _NAMED: "named"}.get(pattern or "")
+        return {_YEAR_FIRST: "ymd", _NAMED: "named", _COMPACT: "compact"}.get(pattern or "")
     fields = _fields(column, pattern)
     possible = [name for name, month in (("dmy", "b"), ("mdy", "a")) if fields[month].max() <= 12]
     if order and order not in possible:
@@ -55,7 +55,7 @@ def date_format(column: Column, order: str | None) -> str | None:
 
 def days(column: Column, form: str) -> Array:
     """Days since 1970, or NaN."""
-    fields = _fields(column, {"ymd": _YEAR_FIRST, "named": _NAMED}.get(form, _YEAR_LAST))
+    fields = _fields(column, {"ymd": _YEAR_FIRST, "named": _NAMED, "compact": _COMPACT}.get(form, _YEAR_LAST))
     month, day = (fields["b"], fields["a"]) if form == "dmy" else (fields["a"], fields["b"])
     if form == "named":
         month, day = fields["m"], np.maximum(fields["a"], fields["b"])

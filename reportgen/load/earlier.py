@@ -4,13 +4,16 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from reportgen.core.evaluation import Run
 from reportgen.errors import InputError, quoted
-from reportgen.load import stored
+from reportgen.load import names, stored
 from reportgen.load.dataset import Dataset, load
+from reportgen.load.formats import open_table
+from reportgen.load.join import Joined
 from reportgen.load.labels import canonical
-from reportgen.load.table import Progress
+from reportgen.load.table import Progress, Table
 from reportgen.options import Options
 
 MOST_RUNS = 30
@@ -25,9 +28,10 @@ def _positive(dataset: Dataset) -> str | None:
     return meaning.labels.classes[1] if meaning.labels and meaning.task == "binary" else None
 
 
-def _predictions(path: Path, ours: Dataset, options: Options, progress: Progress) -> Dataset:
-    reading, model = ours.reading, ours.reading.meaning.models[0]
-    same_columns = {
+def _options_for(table: Table, ours: Dataset, options: Options) -> Options:
+    """This run's columns are named only where the other table has them too."""
+    reading, model, blank = ours.reading, ours.reading.meaning.models[0], Options()
+    same_columns: dict[str, Any] = {
         "truth": options.truth if options.truth_file else reading.truth,
         "pred": (model.pred,) if options.pred and model.pred else options.pred[:1],
         "score": model.scores.columns if options.score and model.scores else (),
@@ -36,43 +40,80 @@ def _predictions(path: Path, ours: Dataset, options: Options, progress: Progress
         "cluster": options.cluster,
         "model_column": ours.model_column,
     }
-    blank = Options()
-    unnamed = {option: getattr(blank, option) for option in (*same_columns, "by", "baseline", "model")}
-    options = replace(options, **unnamed, task=reading.meaning.task, positive=_positive(ours))
+    chosen = {option: getattr(blank, option) for option in (*same_columns, "by", "baseline", "model")}
+    for option, value in same_columns.items():
+        wanted = [value] if isinstance(value, str) else value
+        if value and (options.truth_file or all(names.matching(name, table.names) for name in wanted)):
+            chosen[option] = value
+    return replace(options, **chosen, task=reading.meaning.task, positive=_positive(ours))
+
+
+def _on_our_truth(table: Table, ours: Dataset, options: Options, progress: Progress) -> Dataset | None:
+    """For predictions that were saved with their ids alone."""
+    reading = ours.reading
+    has_ids = reading.id and all(names.matching(name, table.names) for name in reading.id)
+    if not has_ids or options.truth or options.truth_file or ours.table is None:
+        return None
+    joined = Joined(table, ours.table, replace(options, truth=reading.truth, id=reading.id), truth_only=True)
+    return load(joined, joined.options, progress)
+
+
+def _predictions(source: Any, ours: Dataset, options: Options, progress: Progress) -> Dataset:
+    table = open_table(source, options)
+    options = _options_for(table, ours, options)
     try:
-        theirs = load(path, options, progress, same_columns)
+        return load(table, options, progress)
     except InputError as error:
-        # The options name this run's columns, so no command could put the other file right.
-        about_columns = error.example.keys() & {"truth", "pred", "score"} or "truth_file" in error.remedy
-        remedy = f"Give it the same columns as {ours.name.replace('`', '')}, or give `against` its report."
-        raise (InputError(error.problem, remedy) if about_columns else error) from None
-    return next((other for other in theirs.rivals if other.name == ours.model), theirs)
-
-
-def _report(path: Path, run: Run, ours: Dataset) -> Run:
-    if run.task != ours.reading.meaning.task:
-        problem = (
-            f"{path.name} reports on a {quoted(run.task)} task, and this one is {quoted(ours.reading.meaning.task)}."
+        if "truth_file" in error.remedy and (found := _on_our_truth(table, ours, options, progress)):
+            return found
+        # The options name this run's columns and classes, so no command could put the other file right.
+        same = "classes" if "`positive`" in error.remedy else "columns"
+        hopeless = (
+            same == "classes" or error.example.keys() & {"truth", "pred", "score"} or "truth_file" in error.remedy
         )
+        remedy = f"Give it the same {same} as {ours.name.replace('`', '')}, or give `against` its report."
+        raise (InputError(error.problem, remedy) if hopeless else error) from None
+
+
+def _models(name: str, theirs: Dataset, ours: Dataset) -> list[Dataset]:
+    """Of stacked models, the one with our model's name, or else each."""
+    stacked = [replace(theirs, name=theirs.model or ""), *theirs.rivals]
+    if len(namesake := [other for other in stacked if other.name == ours.model] or stacked) == 1:
+        return [replace(namesake[0], name=name)]
+    return [replace(other, name=f"{other.name} in {name}") for other in stacked]
+
+
+def _report(name: str, run: Run, ours: Dataset) -> Run:
+    if run.task != ours.reading.meaning.task:
+        problem = f"{name} reports on a {quoted(run.task)} task, and this one is {quoted(ours.reading.meaning.task)}."
         raise InputError(problem, "Check `against` and `task`.")
     if not _same_class(_positive(ours), run.positive):
-        problem = f"The positive class is {quoted(run.positive)} in {path.name}, and {quoted(_positive(ours))} here."
+        problem = f"The positive class is {quoted(run.positive)} in {name}, and {quoted(_positive(ours))} here."
         raise InputError(problem, "Check `against`, or set `positive` to match.", positive=run.positive)
+    return replace(run, name=name)
+
+
+def _stored_run(source: Any, name: str) -> Run | None:
+    if not isinstance(source, Path):
+        return stored.as_run(source, name) if stored.is_report(source) else None
+    if (run := stored.read_run(source)) is None and source.suffix.lower() in (".html", ".htm", ".pdf", ".md", ".xml"):
+        remedy = "Give `against` predictions, or a report's .html or .json. A PDF report has its JSON attached."
+        raise InputError(f"{name} holds no report data that can be read.", remedy)
     return run
 
 
-def load_all(paths: Sequence[Path], ours: Dataset, options: Options, progress: Progress) -> list[Dataset | Run]:
+def load_all(sources: Sequence[Any], ours: Dataset, options: Options, progress: Progress) -> list[Dataset | Run]:
+    """Each source is a path, a table in memory, or a report's JSON."""
     found: list[Dataset | Run] = []
-    called = [ours.name, *(path.name for path in paths)]
-    for path in paths:
-        name = path.name if called.count(path.name) == 1 else f"{path.resolve().parent.name}/{path.name}"
-        if run := stored.read_run(path):
-            found.append(replace(_report(path, run, ours), name=name))
-        elif path.suffix.lower() in (".html", ".htm", ".pdf", ".md", ".xml"):
-            remedy = "Give `against` predictions, or a report's .html or .json. A PDF report has its JSON attached."
-            raise InputError(f"{path.name} holds no report data that can be read.", remedy)
+    called = [ours.name, *(source.name for source in sources if isinstance(source, Path))]
+    for number, source in enumerate(sources, 1):
+        name = f"earlier run {number}" if len(sources) > 1 else "the earlier run"
+        if isinstance(source, Path):
+            name = source.name if called.count(source.name) == 1 else f"{source.resolve().parent.name}/{source.name}"
+        if run := _stored_run(source, name):
+            found.append(_report(name, run, ours))
         else:
-            found.append(replace(_predictions(path, ours, options, progress), name=name))
+            found += _models(name, _predictions(source, ours, options, progress), ours)
     return found
 
 

@@ -11,9 +11,13 @@ from reportgen.load.table import Note
 SEARCHED_ROWS = 50_000
 _TOTALS = "(?:grand |sub-? ?)?totals?|totale|totaal|sum|summe|gesamt(?:ergebnis|summe)?|suma|somme|合計|合计|总计|итого"
 _MEANS = "average|avg|mean|overall|all|mittelwert|durchschnitt|moyenne|promedio"
-_MARKER = rf"(?i)^\W*(?:{_TOTALS}|{_MEANS})\W*$|^\W*(?:grand |sub-? ?)?totals? |[ ](?:sub)?total\W*$"
+_RESULTS = "accuracy|auc|rmse|mae|mse"
+_MARKER = (
+    rf"(?i)^\W*(?:{_TOTALS}|{_MEANS}|{_RESULTS})\W*$|^\W*(?:grand |sub-? ?)?totals? |[ ](?:(?:sub)?total|ergebnis)\W*$"
+)
 # These can also be names, so such a row goes only if its numbers bear it out.
-_STATISTIC = r"(?i)^\W*(?:max|min|maximum|minimum|median|std|stdev|sd|count)\W*$"
+_STATISTIC = r"(?i)^\W*(?:max|min|maximum|minimum|median|std?[. ]*(?:dev)?|standard deviation|sd|count)\W*$"
+_QUARTILE = "^(?:25|50|75)%$"
 LONGEST_SUMMARY = 8
 
 
@@ -71,6 +75,8 @@ def _totals(rows: Rows) -> Array:
     ]
     totals = _marked(tail, _MARKER)
     marked = totals | _marked(tail, _STATISTIC)
+    if marked.any():
+        marked |= _marked(tail, _QUARTILE) & (np.arange(tail.count) >= tail.count - LONGEST_SUMMARY)
     values = np.array([c.parsed.values for c in amounts if c.shape in ("fraction", "whole")]).reshape(-1, tail.count)
     if not 0 < marked.sum() <= 2000:
         return _unlabelled_totals(values) if not start else np.zeros(0, np.intp)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -61,7 +61,8 @@ def _categories(column: Column) -> Cut:
         kept.append(ranked[-1][0])
     kept = sorted(kept, key=_number) if column.shape == "fraction" else in_order(kept)
     index = {text: position for position, text in enumerate(kept)} | dict.fromkeys(blanks, len(kept) + 1)
-    return Cut(_segmentation(column, kept, "categories"), index)
+    crowded = any(size >= FEWEST_ROWS for _, size in ranked[MOST_GROUPS:])
+    return Cut(replace(_segmentation(column, kept, "categories"), crowded=crowded), index)
 
 
 def _number(text: str) -> float:

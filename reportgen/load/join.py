@@ -4,17 +4,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
+import pyarrow.compute as pc
 
 from reportgen.core.arrays import Array
 from reportgen.errors import InputError, listed, quoted
 from reportgen.load import ids, names, roles
-from reportgen.load.columns import Rows
+from reportgen.load.columns import Column, Rows, as_text
 from reportgen.load.formats.layout import is_number
 from reportgen.load.furniture import without_furniture
 from reportgen.load.survey import gather
 from reportgen.load.table import Note, Progress, Table, Wanted
 from reportgen.load.truth import PLAIN, truth_ranks
 from reportgen.options import Options
+
+_FOLDER_OR_SUFFIX = r"^.*[/\\]|\.[A-Za-z]\w*$"
 
 
 def _shared(ours: Table, theirs: Table) -> dict[str, str]:
@@ -55,11 +58,21 @@ def _keys(ours: Table, theirs: Table, options: Options) -> dict[str, str]:
     if len(leading) == 2 and not any(
         names.is_counter(n) or names.role(n) not in (None, "id") or names.is_telling(n) for n in leading
     ):
-        hashes = [
-            np.sort(ids.hashes([gather(t, Wanted([n]), lambda share: None, True)[0][n]]))
-            for t, n in zip((ours, theirs), leading, strict=True)
-        ]
-        return {leading[0]: leading[1]} if np.isin(hashes[0], hashes[1]).mean() > 0.9 else {}
+        pairs = zip((ours, theirs), leading, strict=True)
+        return _same_id(*(gather(table, Wanted([name]), lambda share: None, True)[0][name] for table, name in pairs))
+    return {}
+
+
+def _same_id(ours: Column, theirs: Column) -> dict[str, str]:
+    if np.isin(ids.hashes([ours]), ids.hashes([theirs])).mean() > 0.9:
+        return {ours.name: theirs.name}
+    own, other = (
+        ids.hashes([replace(column, values=pc.replace_substring_regex(as_text(column.values), _FOLDER_OR_SUFFIX, ""))])
+        for column in (ours, theirs)
+    )
+    if np.isin(own, other).mean() > 0.9 and not np.array_equal(own, other):
+        problem = f"{quoted(ours.name)} in {ours.origin.file} and {quoted(theirs.name)} in {theirs.origin.file} seem to be ids, in another order and spelt differently."
+        raise InputError(problem, "Spell them alike, or put the rows in the same order.")
     return {}
 
 
@@ -78,7 +91,7 @@ def _truth(ours: Table, theirs: Table, keys: dict[str, str], options: Options) -
     submitted = len(shared) == 1 and not roles.outputs_by_name(ours.names) and max(ranks.values(), default=0) < PLAIN
     found = shared if submitted else named or shared or free
     if len(found) != 1:
-        raise roles.ask(found or theirs.names, "truth", "the truth", theirs.names, theirs.name)
+        raise roles.ask((found or theirs.names)[::-1], "truth", "the truth", theirs.names, theirs.name)
     return found[0]
 
 
@@ -91,7 +104,7 @@ def _lacks_header(table: Table) -> bool:
 class Joined(Table):
     in_memory = True
 
-    def __init__(self, ours: Table, theirs: Table, options: Options) -> None:
+    def __init__(self, ours: Table, theirs: Table, options: Options, truth_only: bool = False) -> None:
         for table in (ours, theirs) if not (options.no_header or options.truth) else ():
             if _lacks_header(table):
                 remedy = "Set `no_header`. If that row is the header, name the truth's column with `truth`."
@@ -104,7 +117,7 @@ class Joined(Table):
             n for n in theirs.names if n not in (*shared.values(), *self.keys.values(), *roles.outputs_by_name([n]))
         ]
         called = f"{truth} in {theirs.name}" if truth in shared.values() else truth
-        self.borrowed = {name: name for name in extra} | {called: truth}
+        self.borrowed = {name: name for name in extra if not truth_only} | {called: truth}
         self.checks = {} if self.keys or options.no_header else {n: t for n, t in shared.items() if t != truth}
         self.head = Rows({**ours.head, **self._renamed(theirs.head)}, ours.head.lines)
         self.notes = [*ours.notes, *theirs.notes, Note("joined", {"file": theirs.name, "by": list(self.keys)})]

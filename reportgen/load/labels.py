@@ -11,6 +11,7 @@ import numpy as np
 
 from reportgen.core.arrays import Array
 from reportgen.errors import InputError, listed, quoted
+from reportgen.load import conventions as known
 from reportgen.load import names, numbers
 from reportgen.load.columns import Column
 from reportgen.load.table import Note
@@ -19,13 +20,14 @@ MOST_CLASSES = 25_000
 _INTEGER = re.compile(r"[-+]?(?:0|[1-9]\d{0,30})(?:\.0*|,00?)?|[-+]?\d(?:\.\d+)?[eE][-+]\d\d", re.ASCII)
 _BOOLEANS = {"true": "1", "false": "0"}
 _YES_OR_NO = {"yes", "no", "y", "n", "t", "f"}
+_DASHES = {"-", "--", "–", "—"}
 _NEVER_A_CLASS = {"", "nan", "<na>", "#n/a", "\\n"}
 _SHEET_ERRORS = {"#VALUE!", "#DIV/0!", "#REF!", "#NUM!", "#NAME?"}
 _USUALLY_A_CLASS = {"na", "none"}
 
 
 def _unwrapped(text: str) -> str:
-    text = re.sub(r'^"(.+)"$', r"\1", names.tidy(text))
+    text = re.sub(r"""^"(.+)"$|^b'(.+)'$|^__label__(.+)$""", r"\1\2\3", names.tidy(text))
     if (inner := re.sub(numbers.WRAPPED, r"\1\2", text)) != text and (
         inner.lower() in _BOOLEANS or _INTEGER.fullmatch(inner)
     ):
@@ -109,9 +111,11 @@ def _counted(column: Column) -> Counter[str]:
 def _missing(used: Sequence[Counter[str]]) -> set[str]:
     everything = {spelling for column in used for spelling in column}
     maybe = {spelling for spelling in everything if spelling.lower() in numbers.MISSING}
-    rest = everything - maybe
+    # PyTorch and Hugging Face mark the cases to ignore with -100.
+    ignored = {"-100"} & (used[0].keys() - set().union(*used[1:]))
+    rest = everything - maybe - _DASHES
     if all(is_integer(spelling) for spelling in rest) or {spelling.lower() for spelling in rest} <= _YES_OR_NO:
-        return maybe
+        return maybe | (everything & _DASHES) | (ignored if sum(s.startswith("-") for s in rest) == 1 else set())
     answered = {
         s for s in maybe if s.lower() in _USUALLY_A_CLASS or (len(used) > 1 and all(s in column for column in used))
     }
@@ -119,10 +123,10 @@ def _missing(used: Sequence[Counter[str]]) -> set[str]:
 
 
 def _merged_case(used: Sequence[Counter[str]], total: Counter[str]) -> dict[str, str]:
-    """The commonest spelling, for each that differs from it in case alone and is not meant to."""
+    """The commonest spelling, for each that differs from it only in case or a full stop, and is not meant to."""
     alike: defaultdict[str, list[str]] = defaultdict(list)
     for spelling, _ in total.most_common():
-        alike[spelling.casefold()].append(spelling)
+        alike[spelling.casefold().removesuffix(".")].append(spelling)
     groups = [group for group in alike.values() if len(group) > 1]
     careless = [group for group in groups if any(sum(s in column for s in group) < 2 for column in used)]
     if len(used) == 1 and len(alike) <= 2:
@@ -183,11 +187,28 @@ def _refuse_other_coding(truth: Column, actual: set[str], pred: Column, said: se
     spelt, spelt_said = ({canonical(label) for label in labels} for labels in (actual, said))
     apart = actual and said and said.isdisjoint(actual) and not spelt | spelt_said <= {"0", "1"}
     shifted = len(spelt) == len(spelt_said) == 2 and spelt != spelt_said and all(map(is_integer, spelt | spelt_said))
-    if apart or (shifted and len(truth) >= 10):
+    # One counts from 0 and the other from 1.
+    offset = any(
+        spelt_said == {str(n + step) for n in range(len(spelt))}
+        and spelt == {str(n + 1 - step) for n in range(len(spelt))}
+        for step in (0, 1)
+    )
+    if apart or (shifted and len(truth) >= 10) or (offset and len(spelt) > 2 and len(truth) >= 10 * len(spelt)):
+        words = in_order(said if all(map(is_integer, spelt)) else actual)
+        words.sort(key=lambda word: canonical(word).casefold() in known.POSITIVE.split())
+        two_named = apart and len(words) == 2 and {"0", "1"} in (spelt, spelt_said) and not any(map(is_integer, words))
         raise InputError(
             f"{pred.origin.file}: {quoted(truth.name)} holds {listed(in_order(actual))} and {quoted(pred.name)} "
-            f"holds {listed(in_order(said))}. They have {'no' if apart else 'only one'} label in common.",
+            f"holds {listed(in_order(said))}. "
+            + (
+                "They have no label in common."
+                if apart
+                else "They have only one label in common."
+                if shifted
+                else "They seem to count from different numbers."
+            ),
             "Check `truth` and `pred`. If one holds the numbers 0, 1, ..., name them in order with `classes`.",
+            **({"classes": ",".join(words)} if two_named else {}),
         )
 
 
@@ -219,6 +240,9 @@ def read_labels(truth: Column, preds: Sequence[Column], given: Sequence[str]) ->
     answers = [{aliases[spelling] for spelling in counted.keys() - missing} for counted in used[1:]]
     for column, said in zip(preds, answers, strict=True) if not given else ():
         _refuse_other_coding(truth, set(sizes), column, said)
+        if set(sizes) == {"-1", "0", "1"} and said == {"0", "1"}:
+            remedy = "If it means that there is no label, empty those cells. If it is a class, list all three with `classes`."
+            raise truth.error(_first_row_with(truth, {"-1"}), "is never predicted, and may not be a class", remedy)
     notes = [Note("case-merged", {"pairs": sorted(merged.items())})] if merged else []
     if len(shown) > 2 and answers and (never_true := in_order(answers[0] - sizes.keys())):
         notes.append(Note("only-predicted", {"labels": never_true}))

@@ -74,7 +74,14 @@ def _as_two(labels: Labels, positive: str | None) -> Labels:
     return replace(labels, classes=tuple(order))
 
 
-def _positive(labels: Labels, models: Sequence[Model], options: Options, file: str) -> tuple[str, str]:
+def _which_way(scores: Scores, labels: Labels, example: str, file: str) -> InputError:
+    first, last = map(quoted, labels.classes)
+    problem = f"{file}: nothing says whether a high {quoted(scores.columns[0])} means {first} or {last}."
+    return InputError(problem, "Name the class that a high score stands for with `positive`.", positive=example)
+
+
+def _positive(labels: Labels, models: Sequence[Model], truth: Column, options: Options) -> tuple[str, str]:
+    file = truth.origin.file
     if options.positive is not None:
         if (label := labels.find(options.positive)) is None:
             problem = f"{file} has no class {quoted(options.positive)}. Its classes are {listed(labels.classes)}."
@@ -87,6 +94,13 @@ def _positive(labels: Labels, models: Sequence[Model], options: Options, file: s
         if model.scores and not model.scores.per_class and model.scores.kind != "confidence"
     ]
     unplaced = [found for found in lone if not found.classes]
+    # Beside a truth called "actual", "prob_no_churn" and "prob_no_show" may each stand for either class.
+    if (
+        unplaced
+        and names.has_word(unplaced[0].columns[0], known.NEGATIONS)
+        and not names.has_word(truth.name, known.NEGATIONS)
+    ):
+        raise _which_way(unplaced[0], labels, first, file)
     # Labels 1 and 2 have no convention firm enough to say which way a score points.
     if (_is(last, known.POSITIVE) and not (unplaced and canonical(first).isdecimal() and canonical(first) != "0")) or (
         _is(first, known.NEGATIVE) and not _is(last, known.NEGATIVE)
@@ -95,12 +109,7 @@ def _positive(labels: Labels, models: Sequence[Model], options: Options, file: s
     if options.classes and all(labels.find(str(index)) == label for index, label in enumerate(options.classes)):
         return options.classes[1], "conventional"
     if unplaced:
-        raise InputError(
-            f"{file}: nothing says whether a high {quoted(unplaced[0].columns[0])} means {quoted(first)} or "
-            f"{quoted(last)}.",
-            "Name the class that a high score stands for with `positive`.",
-            positive=min(labels.classes, key=lambda label: labels.sizes.get(label, 0)),
-        )
+        raise _which_way(unplaced[0], labels, min(labels.classes, key=lambda label: labels.sizes.get(label, 0)), file)
     if lone:
         return lone[0].classes[0], "score"
     return min(in_order(labels.classes), key=lambda label: labels.sizes.get(label) or float("inf")), "rarer"
@@ -182,6 +191,6 @@ def classification(rows: Rows, truth: Column, outputs: Outputs, options: Options
         )
     if not binary:
         return Meaning("multiclass", tuple(models), labels)
-    positive, reason = _positive(labels, models, options, rows.file)
+    positive, reason = _positive(labels, models, truth, options)
     labels = replace(labels, classes=tuple(sorted(labels.classes, key=lambda label: label == positive)))
     return Meaning("binary", tuple(models), labels, reason)

@@ -59,10 +59,22 @@ def plain_role(name: str) -> str | None:
     return _PLAIN.get(key(name)) or _PLAIN.get(key(re.sub(r"\s[(\[][^\d]*[)\]]$", "", name)))
 
 
+def _is_about_truth(name: str) -> bool:
+    """Such as "true_positive", "prob_true_class" and "last_year_actual"."""
+    of_true_class = any(phrase in key(name) for phrase in _keys(known.OF_TRUE_CLASS))
+    return (
+        is_one_of(name, known.OUTCOMES)
+        or (of_true_class and has_word(name, known.WORDS["probability"], "score confidence"))
+        or (has_word(name, known.WORDS["truth"]) and has_word(name, known.PAST))
+    )
+
+
 def role(name: str) -> str | None:
     """The role that a name gives plainly, or suggests by one of its words."""
     if plain := plain_role(name):
         return plain
+    if _is_about_truth(name):
+        return None
     first, *rest = words(name) or ("",)
     if first in ("actual", "true") and len(rest) == 1 and rest[0] in _keys(known.QUANTITIES):
         return "truth"

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from reportgen.core.arrays import Array
 
 MISSING = ("", "na", "nan", "null", "none", "n/a", "#n/a", "<na>", "?", "-nan", "\\n")
-WRAPPED = r"^(?:tensor|array|(?:np|numpy)\.\w+)\(\[?([^,\[\]]*)\]?(?:,\s*\w+=.*)?\)$|^\[([^,\[\] ]*)\]$"
+WRAPPED = r"^(?:tensor|tf\.Tensor|array|(?:np|numpy)\.\w+)\(\[?([^,\[\]]*)\]?(?:,\s*\w+=.*)?\)$|^\[([^,\[\] ]*)\]$"
 _CLEANING = (
     (r'^[\s\x{a0}"]+|[\s\x{a0}"]+$', ""),
     (WRAPPED, r"\1\2"),

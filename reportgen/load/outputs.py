@@ -7,7 +7,7 @@ import numpy as np
 
 from reportgen.errors import InputError, listed, quoted
 from reportgen.load import conventions as known
-from reportgen.load import names, roles
+from reportgen.load import names, roles, vectors
 from reportgen.load.class_columns import ClassNames
 from reportgen.load.columns import Column, Rows
 from reportgen.load.labels import label_set
@@ -33,7 +33,7 @@ class Outputs:
 def _is_score(column: Column, truth: Column, options: Options) -> bool:
     """Whether a column that is called a prediction holds a score."""
     if options.task == "regression" or column.shape != "fraction":
-        return column.shape == "vector"
+        return column.shape == "vector" and not vectors.lists_classes(column)
     if not roles.holds_classes(truth):
         return False
     values = column.probe.parsed.values
@@ -158,7 +158,7 @@ def find_outputs(rows: Rows, header: Sequence[str], truth: Column, options: Opti
 def _no_output(truth: Column, header: Sequence[str]) -> InputError:
     if len(quantiles := roles.quantile_columns(header)) > 1:
         return roles.ask(quantiles, "pred", "the prediction", header, truth.origin.file)
-    rest = [name for name in header if name != truth.name and not (names.is_id(name) or names.is_counter(name))]
+    rest = roles.worth_suggesting(name for name in header if name != truth.name)
     example = {"pred": rest[-1]} if rest else {}
     # PyCaret 2 adds its prediction last, as "Label".
     example = {"truth": rest[-1], "pred": truth.name} if rest and header[-1] == truth.name == "Label" else example

@@ -14,7 +14,7 @@ from reportgen.load.dataset import Dataset
 from reportgen.load.labels import Labels
 from reportgen.load.scores import LOWEST
 
-MANY_RELABELLED = 0.2
+MANY_RELABELLED, NEARLY_UNRELATED = 0.2, 0.75
 FEWEST_SHARED = 0.1
 
 
@@ -47,6 +47,15 @@ def _differs(ours: Array, theirs: Array, numbers: bool) -> Array:
     return np.asarray(~np.isclose(ours, theirs, rtol=1e-6, atol=1e-3 * ours.std()) if numbers else ours != theirs)
 
 
+def _most_relabelled(ours: Array, theirs: Array, labels: Labels | None) -> float:
+    most = max(MANY_RELABELLED * len(ours), 1)
+    if labels is None:
+        return most
+    # With a rare class, even unrelated cases mostly have the same truth.
+    own, other = (np.bincount(truth, minlength=len(labels.classes)) for truth in (ours, theirs))
+    return min(most, max(NEARLY_UNRELATED * float(len(ours) - own @ other / len(ours)), 9))
+
+
 def _places(dataset: Dataset, cases: Cases) -> Array:
     return np.arange(len(cases)) if dataset.positions is None else dataset.positions
 
@@ -74,7 +83,7 @@ def pair(ours: Dataset, theirs: Dataset) -> Paired | None:
     relabelled = int(_differs(truth[shared], other_truth[positions[shared]], union is None).sum())
     if relabelled and not by_id:
         return None
-    if relabelled > max(MANY_RELABELLED * len(shared), 1):
+    if relabelled > _most_relabelled(truth[shared], other_truth[positions[shared]], union):
         raise InputError(
             f"{ours.name} and {theirs.name} give another truth for {relabelled:,} of the {len(shared):,} ids that they "
             "share, so they are not the same cases.",

@@ -11,7 +11,7 @@ import numpy as np
 from reportgen.core.arrays import Array
 from reportgen.core.cases import Cases, Output
 from reportgen.errors import InputError, quoted
-from reportgen.load import groups, ids, models, numbers, scan
+from reportgen.load import groups, ids, models, names, numbers, scan
 from reportgen.load.columns import PROBE_ROWS, Column, Rows
 from reportgen.load.groups import Cut
 from reportgen.load.models import Meaning, Model
@@ -147,6 +147,11 @@ def _scanned(rows: Rows, reading: Reading) -> list[str]:
     ]
 
 
+def names_subjects(column: Column) -> bool:
+    """A column with a handful of values is a kind of customer, not a customer."""
+    return names.is_subject(column.name) and (names.is_id(column.name) or len(column.probe.spellings.texts) > 5)
+
+
 def _refuse_repeated_names(used: Sequence[str], header: Sequence[str], file: str) -> None:
     repeated = {name.rpartition(" (column ")[0]: name for name in header if " (column " in name}
     for name in (name for name in used if name in repeated):
@@ -168,7 +173,9 @@ def interpret(rows: Rows, header: Sequence[str], options: Options) -> Reading:
     reading = replace(reading, id=options.id or ids.infer(rows, unused))
     by = [name for name in options.by if name != "*"]
     by += [name for name in _scanned(rows, reading) if name not in by] if "*" in options.by else []
-    if options.redact and (private := [name for name in by if name in (*reading.id, reading.cluster)]):
+    if options.redact and (
+        private := [name for name in by if name in (*reading.id, reading.cluster) or names_subjects(rows[name])]
+    ):
         raise InputError(
             f"The groups of {quoted(private[0])} are ids, which a redacted report must not show.", "Correct `by`."
         )

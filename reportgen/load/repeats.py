@@ -1,4 +1,4 @@
-"""Signs that a row is not one independent case."""
+"""Signs that a row is not one new, independent case."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,8 @@ from reportgen.errors import InputError, quoted
 from reportgen.load import conventions as known
 from reportgen.load import ids, names
 from reportgen.load.columns import Rows
-from reportgen.load.reading import Reading
+from reportgen.load.labels import canonical
+from reportgen.load.reading import Reading, names_subjects
 
 
 def repeats(rows: Rows, reading: Reading, cases: Cases, kept: Array | None) -> list[Finding]:
@@ -20,8 +21,7 @@ def repeats(rows: Rows, reading: Reading, cases: Cases, kept: Array | None) -> l
     for name in subjects:
         hashes = ids.hashes([rows[name]])
         again = ids.repeated(hashes if kept is None else hashes[kept])
-        # A column with a handful of values is a kind of customer, not a customer.
-        if len(again) and (len(cases) - len(again) > 5 or names.is_id(name) or len(cases) < 30):
+        if len(again) and (names_subjects(rows[name]) or len(cases) < 30):
             found.append(Finding("repeated-subjects", "warning", {"column": name, "subjects": len(cases) - len(again)}))
             break
     explained = [finding.facts["column"] for finding in found] == list(reading.id)
@@ -31,15 +31,24 @@ def repeats(rows: Rows, reading: Reading, cases: Cases, kept: Array | None) -> l
     return found
 
 
+def training_rows(rows: Rows, kept: Array | None) -> list[Finding]:
+    for name in (name for name in rows if names.is_one_of(name, known.SPLITS)):
+        codes, texts, _ = rows[name].spellings
+        by_flag = names.has_word(name, known.TRAINING)
+        marks = [canonical(text) == "1" if by_flag else names.is_one_of(text, known.TRAINING) for text in texts]
+        if (trained := np.array(marks)[codes if kept is None else codes[kept]]).any():
+            return [Finding("training-rows", "problem", {"column": name, "n": int(trained.sum()), "of": len(trained)})]
+    return []
+
+
 def refuse_table_of_counts(rows: Rows, reading: Reading, unused: Sequence[str]) -> None:
-    pred = reading.meaning.models[0].pred
-    for name in (name for name in unused if names.is_one_of(name, known.FREQUENCIES) and rows[name].shape == "whole"):
-        if (
-            reading.meaning.labels
-            and pred
-            and not reading.weight
-            and not len(ids.repeated(ids.hashes([rows[reading.truth], rows[pred]])))
-        ):
+    labels, pred = reading.meaning.labels, reading.meaning.models[0].pred
+    if not (labels and pred) or reading.weight or rows.count > len(labels.classes) ** 2:
+        return
+    whole_matrix = len(unused) == 1 and rows.count == len(labels.classes) ** 2 and not reading.id
+    for name in (name for name in unused if rows[name].shape == "whole" and not ids.counts_rows(rows[name])):
+        called_so = names.is_one_of(name, known.FREQUENCIES)
+        if (called_so or whole_matrix) and not len(ids.repeated(ids.hashes([rows[reading.truth], rows[pred]]))):
             problem = (
                 f"{rows.file} has one row for each pair of classes, and {quoted(name)} seems to count their cases."
             )

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from reportgen.errors import InputError, listed, quoted
+from reportgen.load import conventions as known
 from reportgen.load import names
 from reportgen.load.columns import Column, Rows
 from reportgen.options import Options
@@ -68,9 +69,17 @@ def holds_classes(column: Column) -> bool:
     return column.shape in ("text", "whole")
 
 
+def worth_suggesting(header: Iterable[str]) -> list[str]:
+    """The columns that an example may name as the truth or the prediction."""
+    rest = [name for name in header if not (names.is_id(name) or names.is_counter(name))]
+    unlikely = (known.BOUNDS, known.REPEATS, known.ABOUT, known.DERIVED)
+    return [name for name in rest if not names.has_word(name, *unlikely)] or rest
+
+
 def ask(
-    found: Sequence[str], option: str, what: str, header: Sequence[str], file: str, paired: bool = False
+    found: Sequence[str], option: str, what: str, header: Sequence[str], file: str, partner: Sequence[str] | None = None
 ) -> InputError:
+    """`partner` is given where there are several targets: the prediction of the first, if it is known."""
     problem = f"{file}: {what} could be any of {listed(found, 10)}. {names.seen(header)}"
     remedy = f"Choose with `{option}`." + " Give it more than once to compare rival models." * (option != "truth")
     if sum(bool(_QUANTILE.search(name)) for name in found) > 1:
@@ -78,11 +87,12 @@ def ask(
             "Quantile forecasts are not supported. To evaluate one column, such as the median, name it with `pred`."
         )
         return InputError(problem, remedy, pred=found[len(found) // 2])
-    if paired:
+    if partner is not None:
         remedy = (
-            "Multi-label and multi-target files are not supported. To evaluate one column, name it with `truth`, and "
-            "its prediction with `pred` or `score`."
+            "Multi-label and multi-target files are not supported. Save a one-hot truth as one column of classes. To "
+            "evaluate one column, name it with `truth`, and its prediction with `pred` or `score`."
         )
+        return InputError(problem, remedy, truth=found[0], **({"pred": partner[0]} if partner else {}))
     return InputError(problem, remedy, **{option: found[0]})
 
 

@@ -9,6 +9,7 @@ from reportgen.load import conventions as known
 from reportgen.load import dates, ids, names
 from reportgen.load.columns import Column, Rows
 from reportgen.load.groups import FEW_GROUPS
+from reportgen.values import LARGEST_NUMBER
 
 MOST_SEGMENT_COLUMNS = 100
 SUGGESTED = 5
@@ -29,6 +30,8 @@ def makes_groups(column: Column) -> bool:
         return False
     if column.shape == "text" or names.is_id(column.name):
         return distinct <= size / 4 or dates.is_date(column)
+    if column.parsed.stray.any() or (np.abs(column.parsed.values) > LARGEST_NUMBER).any():
+        return False
     return column.shape == "fraction" or not ids.counts_rows(column)
 
 

@@ -42,25 +42,27 @@ def _within(values: Array) -> bool:
     return bool(np.fmin.reduce(values, initial=0) >= -ROUNDING and np.fmax.reduce(values, initial=1) <= 1 + ROUNDING)
 
 
-def _confidence_scale(column: Column, values: Array, kind: str | None) -> float:
-    """100 for a confidence in percent without the sign."""
-    called_so = kind == "confidence" or names.role(column.name) == "confidence"
+def _percent_scale(column: Column, values: Array, kind: str | None) -> float:
+    """100 for a chance in percent without the sign."""
+    called_so = "confidence" in (kind, names.role(column.name)) or (
+        kind in (None, "probability") and names.has_word(column.name, "prob proba probability")
+    )
     return 100.0 if called_so and np.fmax.reduce(values, initial=0) > 10 and _within(values / 100) else 1.0
 
 
 def lone_binary(column: Column, labels: Labels, pred: Column | None, kind: str | None) -> Scores:
     """The direction comes from the name or from the predicted labels."""
     values = vectors.matrix(column)[:, 0] if column.shape == "vector" else column.numbers()
-    within, scale = _within(values), _confidence_scale(column, values, kind)
+    scale = _percent_scale(column, values, kind)
+    within = _within(values / scale)
     called_logit = names.role(column.name) == "logit" or names.has_word(column.name, "logit logits")
     unbounded = names.is_one_of(column.name, "decision_function margin")
-    found = Scores(
-        (column.name,), kind or ("logit" if called_logit else "probability" if within and not unbounded else "rank")
-    )
+    inferred = "logit" if called_logit else "probability" if within and not unbounded else "rank"
+    found = Scores((column.name,), kind or inferred, scale=scale)
     owner = ClassNames(labels).owner(column.name)
     if pred is None:
         if kind == "confidence" or (
-            not kind and names.role(column.name) == "confidence" and within and np.nanmin(values) >= 0.5
+            not kind and names.role(column.name) == "confidence" and within and np.nanmin(values) >= 0.5 * scale
         ):
             problem = (
                 f"{column.origin.file}: {quoted(column.name)} looks like the confidence in a prediction, but there is "
@@ -74,13 +76,13 @@ def lone_binary(column: Column, labels: Labels, pred: Column | None, kind: str |
     if kind == "confidence" or (
         not kind and not owner and _within(score / scale) and _is_confidence(column, score / scale, flagged)
     ):
-        return replace(found, kind="confidence", reason="agreement", scale=scale)
+        return replace(found, kind="confidence", reason="agreement")
     if owner:
         return replace(found, classes=(owner,), reason="name")
     separation = _separation(score, flagged)
     if separation >= AGREES or separation <= 1 - AGREES:
         return replace(found, classes=(labels.classes[int(separation > 0.5)],), reason="agreement")
-    if np.isnan(separation) and not kind and within and len(score) and score.min() > 0.5 and not flagged[0]:
+    if np.isnan(separation) and not kind and within and len(score) and score.min() > 0.5 * scale and not flagged[0]:
         problem = (
             f"{column.origin.file}: {quoted(column.name)} is always above 0.5, though every prediction is "
             f"{quoted(labels.classes[0])}."
@@ -92,7 +94,7 @@ def lone_binary(column: Column, labels: Labels, pred: Column | None, kind: str |
 def lone_confidence(column: Column, labels: Labels, kind: str | None) -> Scores | None:
     """Among many classes, one number can only be the confidence in the predicted class."""
     values = column.numbers()
-    scale = _confidence_scale(column, values, kind)
+    scale = _percent_scale(column, values, kind)
     # The likeliest of K classes has a chance of at least 1 in K.
     plausible = names.role(column.name) == "confidence" or np.mean(values < 0.9 / len(labels.classes)) <= 0.01
     inferred = not kind and plausible and _within(values / scale) and not ClassNames(labels).owner(column.name)
@@ -103,6 +105,7 @@ def lone_confidence(column: Column, labels: Labels, kind: str | None) -> Scores 
 
 def unbound(columns: Sequence[str], labels: Labels, file: str) -> InputError:
     ends = [names.words(name)[-1] if names.words(name) else name for name in columns]
+    ends = ends if len(set(ends)) == len(ends) else [names.stem(name) for name in columns]
     numbered = all(is_integer(canonical(label)) for label in labels.classes) and not all(map(str.isdecimal, ends))
     return InputError(
         f"{file}: {listed(columns)} look like one score for each class, but their names do not match the labels, "
@@ -186,7 +189,11 @@ def per_class(
         logarithms = len(values) and values.max() <= 0 and sums_to_one(np.exp(values))
         called_logits = all(names.has_word(name, "logit logits") for name in columns)
         kind = "probability" if sums_to_one(values / scale) else "logit" if logarithms or called_logits else "rank"
-    return Scores(columns, kind, classes, reason, scale)
+    # Where two scores always add up alike, either one says it all.
+    raw_pair = (
+        kind == "rank" and len(classes) == 2 and len(values) > 0 and not np.allclose(values.sum(1), values[0].sum())
+    )
+    return Scores(columns, kind, classes, reason, scale, raw_pair)
 
 
 def agrees(scores: Scores, rows: Rows, labels: Labels, pred: Column) -> bool:

@@ -31,6 +31,8 @@ class Scores:
     reason: str | None = None
     """How the classes were told."""
     scale: float = 1.0
+    by_difference: bool = False
+    """Whether these are two raw scores, of which only the difference counts."""
 
     @property
     def per_class(self) -> bool:
@@ -74,7 +76,8 @@ class Scores:
         position = {label: index for index, label in enumerate(self.classes)}
         if binary:
             positive, negative = (values[:, position[label]] for label in classes[::-1])
-            return positive - negative if self.kind == "logit" else np.where(np.isnan(negative), np.nan, positive)
+            relative = self.kind == "logit" or self.by_difference
+            return positive - negative if relative else np.where(np.isnan(negative), np.nan, positive)
         if self.kind == "logit":
             values = np.exp(values - values.max(axis=1, keepdims=True))
             values /= values.sum(axis=1, keepdims=True)

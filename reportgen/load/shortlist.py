@@ -13,7 +13,7 @@ from reportgen.load.class_columns import siblings, suggests_scores
 from reportgen.load.columns import Column, Rows
 from reportgen.load.labels import label_set
 from reportgen.load.score_groups import class_names
-from reportgen.load.table import Wanted
+from reportgen.load.table import HEAD_ROWS, Wanted
 from reportgen.load.truth import WEAK, other_classes_than, truth_ranks
 from reportgen.options import Options
 
@@ -80,10 +80,15 @@ def _labels(free: Sequence[str]) -> list[str]:
 
 
 def _for_checks(head: Rows, free: Sequence[str]) -> list[str]:
-    """Columns that show repeats, stacked models, tables of counts and, in the first column of text, totals."""
+    """Columns that show repeats, stacked models, training rows, tables of counts and, in the first column of text, totals."""
     subjects = [name for name in free if names.is_subject(name)]
     texts = [name for name in list(head)[:3] if head[name].shape in ("text", "empty") and len(head[name].cell(0)) < 100]
-    marks = [name for name in free if names.is_model(name) or names.is_one_of(name, known.FREQUENCIES)]
+    telling = f"{known.FREQUENCIES} {known.SPLITS}"
+    marks = [
+        name
+        for name in free
+        if names.is_model(name) or names.is_one_of(name, telling) or (head.count < HEAD_ROWS and len(head) == 3)
+    ]
     return [*ids.candidates(free), *subjects[:2], *marks, *texts[:1]]
 
 

@@ -29,7 +29,11 @@ def _document(path: Path) -> dict[str, Any] | None:
         document = json.loads(content) if b'"metrics"' in content.replace(b"\0", b"") else None
     except (ValueError, RecursionError):
         return None
-    return document if isinstance(document, dict) and {"format", "task", "metrics"} <= document.keys() else None
+    return document if is_report(document) else None
+
+
+def is_report(document: Any) -> bool:
+    return isinstance(document, dict) and {"format", "task", "metrics"} <= document.keys()
 
 
 def _number(value: Any) -> float | None:
@@ -62,11 +66,14 @@ def _run(document: dict[str, Any]) -> Run:
 
 def read_run(path: Path) -> Run | None:
     """None if the file is not a report."""
-    if (document := _document(path)) is None:
-        return None
+    document = _document(path)
+    return None if document is None else as_run(document, path.name)
+
+
+def as_run(document: dict[str, Any], name: str) -> Run:
     if document["format"] != FORMAT:
-        raise InputError(f"{path.name} has a report format that this version does not know.", "Upgrade reportgen.")
+        raise InputError(f"{name} has a report format that this version does not know.", "Upgrade reportgen.")
     try:
         return _run(document)
     except (KeyError, TypeError, ValueError, AttributeError, OverflowError):
-        raise InputError(f"{path.name} is a damaged report.", "Make it again from its predictions.") from None
+        raise InputError(f"{name} is a damaged report.", "Make it again from its predictions.") from None

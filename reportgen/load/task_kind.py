@@ -1,5 +1,7 @@
 """Numbers or classes? Whole numbers can be either."""
 
+import re
+
 import numpy as np
 
 from reportgen.core.arrays import Array
@@ -11,6 +13,7 @@ from reportgen.load.outputs import Outputs
 from reportgen.options import Options
 
 JUDGED_ROWS = 200_000
+_AMOUNT = re.compile(r"\s*(?:-?\d[\d.,]* ?([^\W\d_]{1,8})|(?:\d+ days? )?\d+:\d\d(?::\d\d(?:\.\d+)?)?)\s*")
 CLASS_WORDS = "label labels class classes category"
 
 
@@ -23,10 +26,18 @@ def _refuse_several_labels(column: Column) -> None:
         raise InputError(
             f"{column.origin.file}: {quoted(column.name)} holds several values for one case. Multi-label files are "
             "not supported.",
-            "Save one-hot truth as the number of its class. To evaluate one label of many, save it as a column of 0 "
+            "Save a one-hot truth, or a list of the likeliest classes, as one class. To evaluate one label of many, save it as a column of 0 "
             "and 1, and name it with `truth` and its prediction with "
             "`pred`.",
         )
+
+
+def _refuse_amounts_with_units(column: Column) -> None:
+    texts = column.probe.spellings.texts if column.shape == "text" else ()
+    units = [found[1] for text in texts if (found := _AMOUNT.fullmatch(text))]
+    if len(units) > max(10, 0.9 * len(texts)) and len(set(units)) <= 3:
+        remedy = "Save amounts as plain numbers. If these are classes, set `task` to multiclass."
+        raise column.error(0, "seems to be an amount with a unit, or a length of time", remedy)
 
 
 def _whole_numbers_are_classes(truth: Array, said: Array, called_classes: bool) -> bool | None:
@@ -58,6 +69,7 @@ def is_regression(rows: Rows, truth: Column, outputs: Outputs, options: Options)
             _refuse_several_labels(column)
     if options.task:
         return options.task == "regression"
+    _refuse_amounts_with_units(truth)
     said = rows[(outputs.preds or outputs.scores)[0]]
     if (
         options.classes

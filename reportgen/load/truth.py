@@ -1,16 +1,18 @@
 """Finds the truth: by its name, and failing that by what it holds."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import combinations
 
 import numpy as np
 
 from reportgen.errors import InputError, listed
 from reportgen.load import conventions as known
-from reportgen.load import names
+from reportgen.load import ids, names
 from reportgen.load.columns import Column, Rows
 from reportgen.load.formats.layout import is_number
 from reportgen.load.labels import label_set
-from reportgen.load.roles import ask, best, free_columns, holds_classes, outputs_by_name, unique
+from reportgen.load.roles import ask, best, free_columns, holds_classes, outputs_by_name, unique, worth_suggesting
 from reportgen.options import Options
 
 MATCHED, PLAIN, PAIRED, WORDED, LIKELY, WEAK, HINTED = range(7, 0, -1)
@@ -18,12 +20,19 @@ MATCHED, PLAIN, PAIRED, WORDED, LIKELY, WEAK, HINTED = range(7, 0, -1)
 
 def truth_ranks(header: Sequence[str], outputs: Sequence[str]) -> dict[str, int]:
     stems = {names.stem(name) for name in outputs} - {""}
+    # "P_BAD0" and "P_BAD1" are about "BAD".
+    numbered = Counter(stem.rstrip("0123456789") for stem in stems)
+    stems |= {stem for stem, count in numbered.items() if stem and count > 1}
+    parents = Counter(name.rpartition(".")[0] for name in header)
+    of_classes = {"true", "false"} <= set(map(names.key, header))
 
     # "actual_log" goes with "pred_log", unless there is also a plain "pred" for a plain "actual".
     paired = PAIRED if any(names.plain_role(name) for name in outputs) else MATCHED
 
     def rank(name: str) -> int:
         role = names.role(name)
+        if of_classes and names.key(name) == "true":
+            return 0
         if role == "truth":
             return PLAIN if names.plain_role(name) else paired if names.stem(name) in stems else WORDED
         if role or names.is_id(name):
@@ -34,7 +43,8 @@ def truth_ranks(header: Sequence[str], outputs: Sequence[str]) -> dict[str, int]
             return LIKELY
         if names.is_one_of(name, known.POSSIBLE_TRUTH):
             return WEAK
-        return HINTED * (names.has_word(name, known.WEAK_TRUTH_WORDS) and not names.has_word(name, known.DERIVED))
+        hinted = names.has_word(name, known.WEAK_TRUTH_WORDS) or parents[name] > 1
+        return HINTED * (hinted and not names.has_word(name, known.DERIVED))
 
     return {name: found for name in header if (found := rank(name))}
 
@@ -126,6 +136,8 @@ def find_truth(rows: Rows, header: Sequence[str], options: Options) -> str:
     free = free_columns(options, rows)
     outputs = [rows[name] for name in (*options.pred, *options.score) or outputs_by_name(free)]
     ranks = truth_ranks(free, [output.name for output in outputs])
+    # SAS calls its row numbers "Obs".
+    ranks = {name: rank for name, rank in ranks.items() if rows.count < 30 or not ids.counts_rows(rows[name])} or ranks
     fitting = [name for name in ranks if _could_be_truth(rows[name], outputs)]
     plain = [name for name in ranks if ranks[name] >= PLAIN]
     found = best([name for name in plain if name in fitting] or plain or fitting, ranks.__getitem__)
@@ -156,23 +168,30 @@ def find_truth(rows: Rows, header: Sequence[str], options: Options) -> str:
 def _which_truth(found: Sequence[str], rows: Rows, header: Sequence[str], outputs: Sequence[str]) -> InputError:
     file = rows.file
     if found:
-        return ask(found, "truth", "the truth", header, file, len({names.stem(name) for name in outputs}) > 1)
+        partners = [name for name in outputs if names.stem(name) == names.stem(found[0])]
+        several = len({names.stem(name) for name in outputs}) > 1
+        return ask(found, "truth", "the truth", header, file, partners[:1] if several else None)
     if sum(is_number(name.partition(" (column ")[0]) for name in header) > len(header) / 2:
         problem = f"{file} seems to have no header: its first row is {listed(header)}."
         return InputError(
             problem, "Set `no_header` and give the columns by number.", no_header=True, truth="1", pred="2"
         )
-    rest = [name for name in header if name not in outputs and not (names.is_id(name) or names.is_counter(name))]
+    rest = worth_suggesting(name for name in header if name not in outputs)
     problem = f"{file}: no column is plainly the truth. {names.seen(header)}"
     if not rest:
         return InputError(problem, "If the truth is in another file, name that with `truth_file`.")
-    guess = (
-        {"truth": _likeliest(rest, rows, outputs)}
-        if outputs or len(rest) < 2
-        else {"truth": rest[-2], "pred": rest[-1]}
-    )
+    guess = {"truth": _likeliest(rest, rows, outputs)} if outputs or len(rest) < 2 else _likeliest_pair(rest, rows)
     also = "" if outputs else " and the predictions with `pred` or `score`"
     return InputError(problem, f"Name it with `truth`{also}, or name another file with `truth_file`.", **guess)
+
+
+def _likeliest_pair(candidates: Sequence[str], rows: Rows) -> dict[str, str]:
+    """For an example only: two columns with the same classes, or else the last two."""
+    labels = {
+        name: label_set(rows[name].probe) for name in candidates[:50] if name in rows and holds_classes(rows[name])
+    }
+    alike = [pair for pair in combinations(labels, 2) if labels[pair[0]] == labels[pair[1]]]
+    return dict(zip(("truth", "pred"), alike[-1] if alike else candidates[-2:], strict=True))
 
 
 def _likeliest(candidates: Sequence[str], rows: Rows, outputs: Sequence[str]) -> str:

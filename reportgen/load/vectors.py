@@ -35,3 +35,15 @@ def matrix(column: Column) -> Array:
     values = np.full((len(column), max(width, 1)), np.nan, order="F")
     values[filled] = flat.numbers().reshape(-1, max(width, 1))
     return values
+
+
+def lists_classes(column: Column) -> bool:
+    """Whether the cells list classes, such as the likeliest three, and not scores."""
+    cells = pc.list_flatten(_lists(column.probe))
+    if (
+        shape := Column(column.name, cells, replace(column.origin, decimal="point"), range(len(cells))).shape
+    ) != "whole":
+        return shape == "text"
+    values = np.sort(matrix(column.probe))
+    # Votes tie now and then, and one-hot rows hold only 0 and 1.
+    return len(values) >= 10 and bool(np.nanmin(values) >= 0 and np.nanmax(values) > 1 and (np.diff(values) != 0).all())

@@ -65,7 +65,7 @@ class Metric:
         if value is None:
             return Estimate(None, undefined=self.undefined)
         value = self._within_bounds(value)
-        found = self.method.range(Evidence(value, self.formula, tally, confidence))
+        found = None if tally.one_cluster else self.method.range(Evidence(value, self.formula, tally, confidence))
         baseline = self.baseline_value(tally)
         rule = self.baseline.rule if self.baseline and baseline is not None else None
         if found is None:

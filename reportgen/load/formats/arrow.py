@@ -14,13 +14,16 @@ from reportgen.load.formats.files import File, reading
 from reportgen.load.table import HEAD_ROWS, Progress, Table, Wanted, check_width, no_rows
 from reportgen.options import Options
 
+_PER_SECOND = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
 _SPARK_VECTOR = {"type", "size", "indices", "values"}
 
 
 def flattened(name: str, values: Any) -> Iterator[tuple[str, Any]]:
     """A column, or for a column of records, one for each field."""
     kind = values.type
-    if not pa.types.is_struct(kind):
+    if pa.types.is_duration(kind):
+        yield name, pc.divide(values.cast(pa.int64()).cast(pa.float64(), safe=False), _PER_SECOND[kind.unit])
+    elif not pa.types.is_struct(kind):
         yield name, values
     elif {field.name for field in kind} == _SPARK_VECTOR:
         yield name, pc.struct_field(values, "values")

@@ -16,6 +16,7 @@ from reportgen.options import Options
 
 DEEPEST = 50
 LARGEST_DOCUMENT = 200_000_000
+_CLASS_KEYS = "classes labels class_names display_names"
 
 
 def _too_deep(file: str) -> InputError:
@@ -32,9 +33,25 @@ def _loads(text: str, file: str, line: int = 1) -> Any:
         raise InputError(f"{place} is not valid JSON: {getattr(error, 'msg', error)}.", "Correct the line.") from None
 
 
+def _with_named_scores(record: dict[str, Any]) -> dict[str, Any]:
+    """Where scores come with their classes, in an order that may differ from row to row, each gets a key."""
+    lists = {name: value for name, value in record.items() if isinstance(value, list) and len(value) > 1}
+    if not lists:
+        return record
+    record = dict(record)
+    classes = next((name for name in lists if names.is_one_of(name, _CLASS_KEYS)), None)
+    for name, value in lists.items():
+        if classes and names.role(name) in names.SCORE_ROLES and len(value) == len(lists[classes]):
+            record.pop(classes, None)
+            record[name] = dict(zip(map(str, lists[classes]), value, strict=True))
+        elif all(isinstance(item, dict) and len(item) == 2 and "label" in item for item in value):
+            record[name] = {f"{key} {item['label']}": item[key] for item in value for key in item if key != "label"}
+    return record
+
+
 def _flat(record: Any, file: str, prefix: str = "", depth: int = 0) -> dict[str, Any]:
     flat: dict[str, Any] = {}
-    for name, value in record.items():
+    for name, value in _with_named_scores(record).items():
         inner, levels = value, depth
         while isinstance(inner, list) and inner:
             inner, levels = inner[0], levels + 1

@@ -46,7 +46,7 @@ def _is_units(row: Sequence[str], below: Grid) -> bool:
     repeated = any(cell in other for cell in units for other in below)
     booleans = any(cell.strip().lower() in ("true", "false") or re.search(r"\d\W*\)", cell) for cell in units)
     return not (repeated or booleans) and (
-        len(units) > 1 or any(re.fullmatch(r"\s*([(\[]\D*[)\]]|%)\s*", u) for u in units)
+        len(units) > 1 or "".join(row).strip() == "-" or any(re.fullmatch(r"\s*([(\[]\D*[)\]]|%)\s*", u) for u in units)
     )
 
 

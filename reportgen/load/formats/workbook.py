@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from reportgen.errors import InputError, listed, quoted
+from reportgen.load import conventions as known
 from reportgen.load import names
 from reportgen.load.columns import Origin
 from reportgen.load.formats.files import File
@@ -33,6 +34,7 @@ def _sheet(book: Any, file: str, options: Options) -> str:
     elif len(found := sheets) > 1:
         layouts = {sheet: layout for sheet in sheets if (layout := find_layout(_grid(book, sheet, 50), options))}
         found = [sheet for sheet, layout in layouts.items() if layout.telling > 1] or list(layouts) or sheets[:1]
+        found = sorted(found, key=lambda sheet: names.has_word(sheet, known.TRAINING))
         problem = f"More than one sheet of {file} could hold the predictions."
     if len(found) != 1 or not found[0]:
         raise InputError(
