@@ -134,18 +134,16 @@ def run(
             f"There is no file {absent[0]} to compare against.", "Correct `against`, or set `first_run_ok`."
         )
     dataset = load(source, options, progress)
-    against = earlier.load_all(
-        [*(path for path in options.against if path not in absent), *held], dataset, options, progress
-    )
+    present = [path for path in options.against if path not in absent]
+    against = earlier.load_all([*present, *held], dataset, options, progress)
     e = _evaluate(dataset, against, options, plan.settings(options, rules))
     about = _about(dataset, e, options, created)
 
     of_data = dataset.findings(e.rows)
     of_data += [Finding("first-run", "note", {"files": [path.name for path in absent]})] if absent else []
     e = replace(e, findings=findings(e, of_data))
-    e = replace(
-        e, gates=gates(rules, options.fail_on, e, Inputs(dataset.dropped.total(), bool(absent), dataset.unchecked))
-    )
+    inputs = Inputs(dataset.dropped.total(), bool(absent), dataset.unchecked)
+    e = replace(e, gates=gates(rules, options.fail_on, e, inputs))
     if options.history:
         this_run = _run_of(e, about.title or about.name, timestamp(created))
         e = replace(e, history=comparison.with_history(earlier.history(options.history, this_run), this_run))

@@ -210,6 +210,8 @@ class Money(Method):
         low, high = _score_range(evidence.value, spread.variance, spread.step, z)
         if step**2 * PRIOR_EVENTS > spread.variance:
             high = max(high, _score_range(evidence.value, spread.variance, step, z)[1])
+        if not spread.variance:
+            low = evidence.value - z * z * step
         return Range(low, high, not step and _heavy(spread))
 
     def step(self, tally: Tally) -> float:

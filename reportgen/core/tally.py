@@ -80,7 +80,7 @@ class Tally:
     @property
     def one_cluster(self) -> bool:
         """Then nothing shows how much clusters differ."""
-        return self.clustered and np.count_nonzero(self.buckets["n"]) < 2
+        return self.clustered and int(np.count_nonzero(self.buckets["n"])) < 2
 
     def effective(self, size: Callable[[Sums], Any]) -> float:
         """A count of cases, discounted for unequal weights as Kish does."""

@@ -48,7 +48,9 @@ class ClassNames:
     def owner(self, name: str) -> str | None:
         """The class that a lone score's name gives, if any."""
         for (before, after), label in self.readings(name):
-            rest = names.other_words(f"{before} {after}", *SCORE_WORDS, known.FILLER, "actual target" * ("=" in before))
+            # In "P(target=1)", the word before the sign is not another subject.
+            subject = "actual target" if "=" in before else ""
+            rest = names.other_words(f"{before} {after}", *SCORE_WORDS, known.FILLER, subject)
             # "y_score" and "prob_no_show" name no class, even where the classes are y and n, or yes and no.
             if label.casefold() == "y" and not before:
                 continue
@@ -59,9 +61,8 @@ class ClassNames:
             if rest in (("not",), ("non",), ("no",)) and len(self.labels.classes) == 2:
                 return next(other for other in self.labels.classes if other != label)
         if names.other_words(name, *SCORE_WORDS, known.FILLER) in (("neg",), ("negative",)):
-            return next(
-                (label for label in self.labels.classes if canonical(label).casefold() in known.NEGATIVE.split()), None
-            )
+            negative = known.NEGATIVE.split()
+            return next((label for label in self.labels.classes if canonical(label).casefold() in negative), None)
         return None
 
 

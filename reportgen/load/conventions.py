@@ -85,4 +85,4 @@ SPLITS = "split set dataset subset partition phase stage data_split sample is_tr
 TRAINING = "train training"
 
 POSITIVE = "1 yes y t positive pos +"
-NEGATIVE = "0 -1 no n f negative neg -"
+NEGATIVE = "0 -1 no n f negative neg - nein non nee não"

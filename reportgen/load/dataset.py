@@ -80,14 +80,8 @@ def _converted(name: str, rows: Rows, reading: Reading) -> Dataset:
         raise InputError(
             f"{rows.file} has no rows that can be evaluated: {reasons}.", "Check `truth`, `pred` and `score`."
         )
-    return Dataset(
-        name,
-        reading,
-        InMemory(cases),
-        dropped,
-        kept,
-        oddities=[*repeats(rows, reading, cases, kept), *training_rows(rows, kept)],
-    )
+    oddities = [*repeats(rows, reading, cases, kept), *training_rows(rows, kept)]
+    return Dataset(name, reading, InMemory(cases), dropped, kept, oddities=oddities)
 
 
 def _rivals_apart(rows: Rows, reading: Reading, options: Options) -> Dataset:
@@ -141,11 +135,7 @@ def _streamed(table: Table, survey: Rows, wanted: Wanted, options: Options, prog
     return Dataset(table.name, reading, source, source.dropped, notes=[Note("streamed")])
 
 
-def load(
-    source: Any,
-    options: Options,
-    progress: Progress,
-) -> Dataset:
+def load(source: Any, options: Options, progress: Progress) -> Dataset:
     table = open_table(source, options)
     if options.truth_file:
         table = Joined(table, open_table(options.truth_file, replace(options, sheet=None)), options)

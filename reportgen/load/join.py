@@ -71,7 +71,8 @@ def _same_id(ours: Column, theirs: Column) -> dict[str, str]:
         for column in (ours, theirs)
     )
     if np.isin(own, other).mean() > 0.9 and not np.array_equal(own, other):
-        problem = f"{quoted(ours.name)} in {ours.origin.file} and {quoted(theirs.name)} in {theirs.origin.file} seem to be ids, in another order and spelt differently."
+        both = " and ".join(f"{quoted(column.name)} in {column.origin.file}" for column in (ours, theirs))
+        problem = f"{both} seem to be ids, in another order and spelt differently."
         raise InputError(problem, "Spell them alike, or put the rows in the same order.")
     return {}
 

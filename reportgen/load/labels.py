@@ -183,33 +183,38 @@ def _named(shown: Mapping[str, str], given: Sequence[str], file: str) -> dict[st
     return by_position | exact | {spelling: label for spelling, label in found.items() if label}
 
 
+def _mismatch(actual: set[str], said: set[str], rows: int) -> str | None:
+    """How two columns seem to spell the same classes differently, if they do."""
+    ours, theirs = ({canonical(label) for label in labels} for labels in (actual, said))
+    if actual and said and said.isdisjoint(actual) and not ours | theirs <= {"0", "1"}:
+        return "They have no label in common."
+    if len(ours) == len(theirs) == 2 and ours != theirs and all(map(is_integer, ours | theirs)) and rows >= 10:
+        return "They have only one label in common."
+    from_0, from_1 = ({str(start + n) for n in range(len(ours))} for start in (0, 1))
+    if len(ours) > 2 and rows >= 10 * len(ours) and (ours, theirs) in ((from_0, from_1), (from_1, from_0)):
+        return "One seems to count from 0, and the other from 1."
+    return None
+
+
+def _classes_example(actual: set[str], said: set[str]) -> dict[str, str]:
+    for digits, words in ((actual, said), (said, actual)):
+        if set(map(canonical, digits)) == {"0", "1"} and len(words) == 2 and not any(map(is_integer, words)):
+            ordered = sorted(in_order(words), key=lambda word: canonical(word).casefold() in known.POSITIVE.split())
+            return {"classes": ",".join(ordered)}
+    return {}
+
+
 def _refuse_other_coding(truth: Column, actual: set[str], pred: Column, said: set[str]) -> None:
-    spelt, spelt_said = ({canonical(label) for label in labels} for labels in (actual, said))
-    apart = actual and said and said.isdisjoint(actual) and not spelt | spelt_said <= {"0", "1"}
-    shifted = len(spelt) == len(spelt_said) == 2 and spelt != spelt_said and all(map(is_integer, spelt | spelt_said))
-    # One counts from 0 and the other from 1.
-    offset = any(
-        spelt_said == {str(n + step) for n in range(len(spelt))}
-        and spelt == {str(n + 1 - step) for n in range(len(spelt))}
-        for step in (0, 1)
-    )
-    if apart or (shifted and len(truth) >= 10) or (offset and len(spelt) > 2 and len(truth) >= 10 * len(spelt)):
-        words = in_order(said if all(map(is_integer, spelt)) else actual)
-        words.sort(key=lambda word: canonical(word).casefold() in known.POSITIVE.split())
-        two_named = apart and len(words) == 2 and {"0", "1"} in (spelt, spelt_said) and not any(map(is_integer, words))
+    if mismatch := _mismatch(actual, said, len(truth)):
         raise InputError(
             f"{pred.origin.file}: {quoted(truth.name)} holds {listed(in_order(actual))} and {quoted(pred.name)} "
-            f"holds {listed(in_order(said))}. "
-            + (
-                "They have no label in common."
-                if apart
-                else "They have only one label in common."
-                if shifted
-                else "They seem to count from different numbers."
-            ),
+            f"holds {listed(in_order(said))}. {mismatch}",
             "Check `truth` and `pred`. If one holds the numbers 0, 1, ..., name them in order with `classes`.",
-            **({"classes": ",".join(words)} if two_named else {}),
+            **_classes_example(actual, said),
         )
+    if actual == {"-1", "0", "1"} and said == {"0", "1"}:
+        remedy = "If it stands for no label, empty those cells. If it is a class, list all three with `classes`."
+        raise truth.error(_first_row_with(truth, {"-1"}), "is never predicted, and may not be a class", remedy)
 
 
 def read_labels(truth: Column, preds: Sequence[Column], given: Sequence[str]) -> Labels:
@@ -240,9 +245,6 @@ def read_labels(truth: Column, preds: Sequence[Column], given: Sequence[str]) ->
     answers = [{aliases[spelling] for spelling in counted.keys() - missing} for counted in used[1:]]
     for column, said in zip(preds, answers, strict=True) if not given else ():
         _refuse_other_coding(truth, set(sizes), column, said)
-        if set(sizes) == {"-1", "0", "1"} and said == {"0", "1"}:
-            remedy = "If it means that there is no label, empty those cells. If it is a class, list all three with `classes`."
-            raise truth.error(_first_row_with(truth, {"-1"}), "is never predicted, and may not be a class", remedy)
     notes = [Note("case-merged", {"pairs": sorted(merged.items())})] if merged else []
     if len(shown) > 2 and answers and (never_true := in_order(answers[0] - sizes.keys())):
         notes.append(Note("only-predicted", {"labels": never_true}))

@@ -33,5 +33,5 @@ def refuse_unlikely_truth(head: Rows, reading: Reading) -> None:
         if name not in reading.columns and names.role(name) != "pred" and not names.has_word(name, known.PAST)
     ]
     for name in (name for name in others if _explained(head[name].parsed.values, predicted) > 0.3):
-        problem = f"{head.file}: by its name {quoted(truth)} is the truth, but {quoted(said)} is far closer to {quoted(name)}."
+        problem = f"{head.file}: {quoted(truth)} sounds like the truth, but {quoted(said)} is closer to {quoted(name)}."
         raise InputError(problem, "Choose with `truth`.", truth=name)

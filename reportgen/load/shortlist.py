@@ -80,15 +80,12 @@ def _labels(free: Sequence[str]) -> list[str]:
 
 
 def _for_checks(head: Rows, free: Sequence[str]) -> list[str]:
-    """Columns that show repeats, stacked models, training rows, tables of counts and, in the first column of text, totals."""
+    """Columns that show repeats, stacked models, training rows, tables of counts and rows of totals."""
     subjects = [name for name in free if names.is_subject(name)]
     texts = [name for name in list(head)[:3] if head[name].shape in ("text", "empty") and len(head[name].cell(0)) < 100]
     telling = f"{known.FREQUENCIES} {known.SPLITS}"
-    marks = [
-        name
-        for name in free
-        if names.is_model(name) or names.is_one_of(name, telling) or (head.count < HEAD_ROWS and len(head) == 3)
-    ]
+    may_be_counts = head.count < HEAD_ROWS and len(head) == 3
+    marks = [name for name in free if may_be_counts or names.is_model(name) or names.is_one_of(name, telling)]
     return [*ids.candidates(free), *subjects[:2], *marks, *texts[:1]]
 
 

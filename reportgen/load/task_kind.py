@@ -26,9 +26,8 @@ def _refuse_several_labels(column: Column) -> None:
         raise InputError(
             f"{column.origin.file}: {quoted(column.name)} holds several values for one case. Multi-label files are "
             "not supported.",
-            "Save a one-hot truth, or a list of the likeliest classes, as one class. To evaluate one label of many, save it as a column of 0 "
-            "and 1, and name it with `truth` and its prediction with "
-            "`pred`.",
+            "Save a one-hot truth, or a list of the likeliest classes, as one class. To evaluate one label of many, "
+            "save it as a column of 0 and 1, and name it with `truth` and its prediction with `pred`.",
         )
 
 

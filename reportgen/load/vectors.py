@@ -40,9 +40,8 @@ def matrix(column: Column) -> Array:
 def lists_classes(column: Column) -> bool:
     """Whether the cells list classes, such as the likeliest three, and not scores."""
     cells = pc.list_flatten(_lists(column.probe))
-    if (
-        shape := Column(column.name, cells, replace(column.origin, decimal="point"), range(len(cells))).shape
-    ) != "whole":
+    shape = Column(column.name, cells, replace(column.origin, decimal="point"), range(len(cells))).shape
+    if shape != "whole":
         return shape == "text"
     values = np.sort(matrix(column.probe))
     # Votes tie now and then, and one-hot rows hold only 0 and 1.

@@ -149,3 +149,39 @@ def test_the_curve_over_all_classes_has_their_mean_areas():
 def test_a_missing_file_beside_a_real_one_is_no_first_run(new):
     report = document(new, against=[saved(new), "absent.csv"], first_run_ok=True)
     assert findings(report)["first-run"]["text"] == 'One comparison is missing. "absent.csv" does not exist.'
+
+
+def test_a_threshold_is_converted_to_the_other_models_scale(new):
+    old = new[["id", "truth"]].assign(logit=np.log(new["score"] / (1 - new["score"])))
+    (comparison,) = document(new, against=saved(old), threshold=0.305)["comparisons"]
+    assert (comparison["fixed"], comparison["broken"]) == (0, 0)
+
+
+def test_unrelated_cases_with_a_rare_class_are_not_late_labels():
+    ours, theirs = (
+        pd.DataFrame({"id": np.arange(1000), "truth": np.arange(1000) % 20 == n, "pred": np.arange(1000) % 10 == n})
+        for n in (0, 1)
+    )
+    with pytest.raises(reportgen.InputError, match="not the same cases"):
+        document(ours, against=saved(theirs))
+
+
+def test_an_earlier_file_can_borrow_the_truth(new):
+    (comparison,) = document(new, against=saved(new.drop(columns="truth")[::-1]))["comparisons"]
+    assert (comparison["paired"], comparison["metrics"]["roc_auc"]["change"]) == (True, 0)
+
+
+def test_against_takes_tables_and_reports(new):
+    comparisons = document(new, against=[new, reportgen.evaluate(new)])["comparisons"]
+    assert [comparison["paired"] for comparison in comparisons] == [True, False]
+
+
+def test_a_rivals_gaps_take_no_rows_from_the_reviewed_model(new):
+    table = new.assign(other=new["score"].mask(new.index < 100)).drop(columns="pred")
+    report = document(table, score=["score", "other"])
+    assert report["metrics"]["roc_auc"]["value"] == pytest.approx(roc_auc_score(new["truth"], new["score"]))
+
+
+def test_other_weights_are_other_data(new):
+    reportgen.evaluate(new.assign(w=new["truth"] + 1), weight="w").save("old.json")
+    assert "data-changed" in findings(document(new, against="old.json"))

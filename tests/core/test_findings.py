@@ -67,3 +67,18 @@ def test_the_churn_sample_tells_a_manager_what_to_do():
     assert report["verdict"]["headline"].startswith("Worth using at your costs")
     assert "Move the threshold" in report["verdict"]["next"]
     assert "west" in report["verdict"]["next"]
+
+
+def test_flagging_nearly_everything_is_no_win_on_recall():
+    report = document(**outcomes(tp=99, fn=1, fp=297, tn=3), primary="recall")
+    assert "no-better-than-baseline" in findings(report)
+
+
+def test_ties_that_overshoot_the_share_to_flag_are_reported():
+    report = document(truth=[1, 0] * 50, score=[0.9] * 40 + [0.1] * 60, flag_top="10%")
+    assert "40%" in findings(report)["tied-scores"]["text"]
+
+
+def test_one_cluster_gives_no_range():
+    report = document(**outcomes(40, 10, 10, 40), cluster=["a"] * 100)
+    assert {metric["low"] for metric in report["metrics"].values()} == {None}

@@ -57,3 +57,13 @@ def test_only_a_first_run_skips_rules_on_change():
 
 def test_a_failed_gate_leads_the_verdict():
     assert document(**DATA, fail_on="weak-segment")["verdict"]["headline"] == "Not ready: the gate failed."
+
+
+@pytest.mark.parametrize("code", ["miscalibrated", "score-reversed", "duplicate-ids", "biased"])
+def test_a_finding_that_could_not_be_looked_for_fails(code):
+    assert reportgen.evaluate(**DATA, fail_on=code).passed is False
+
+
+def test_a_rule_on_every_group_fails_when_large_groups_were_pooled():
+    data = outcomes(tp=1400, tn=1400) | {"by": {"store": [f"s{n % 70}" for n in range(2800)]}}
+    assert reportgen.evaluate(**data, gate="accuracy[store=*]>=0.5").passed is False
