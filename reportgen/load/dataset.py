@@ -77,9 +77,10 @@ def _converted(name: str, rows: Rows, reading: Reading) -> Dataset:
         reasons = ", ".join(
             f"{count:,} with {_WITHOUT.get(reason, f'no {reason}')}" for reason, count in dropped.items()
         )
-        raise InputError(
-            f"{rows.file} has no rows that can be evaluated: {reasons}.", "Check `truth`, `pred` and `score`."
-        )
+        remedy = "Check `truth`, `pred` and `score`."
+        if dropped["score"] and (scores := reading.meaning.models[0].scores) and scores.per_class:
+            remedy = "Save a score for every class in each row, or only the predicted class and its score."
+        raise InputError(f"{rows.file} has no rows that can be evaluated: {reasons}.", remedy)
     oddities = [*repeats(rows, reading, cases, kept), *training_rows(rows, kept)]
     return Dataset(name, reading, InMemory(cases), dropped, kept, oddities=oddities)
 
