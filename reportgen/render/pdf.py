@@ -50,11 +50,16 @@ def _check(records: list[logging.LogRecord]) -> None:
     ):
         warnings.warn(
             f"No installed font has some characters, such as {', '.join(list(missing)[:3])}, so the PDF shows boxes "
-            "for "
-            "them. Install a font that has them (Debian: sudo apt install fonts-noto-core fonts-noto-cjk), or use "
+            "for them. Install a font that has them (Debian: sudo apt install fonts-noto-core fonts-noto-cjk), or use "
             "the HTML.",
             stacklevel=2,
         )
+
+
+def _without_smoothing(_: Any, file: Any) -> None:
+    """PDF/A forbids smoothed pictures, and WeasyPrint smooths those inside an SVG whatever the styles say."""
+    for item in file.objects:
+        getattr(item, "extra", {}).pop("Interpolate", None)
 
 
 def pdf(html: Callable[[int], str], data: str, created: datetime) -> bytes:
@@ -74,7 +79,7 @@ def pdf(html: Callable[[int], str], data: str, created: datetime) -> bytes:
                 if not any("end-of-summary" in page.anchors for page in document.pages[1:]):
                     break
             document.metadata.attachments = [attachment]
-            content: bytes = document.write_pdf(**options)
+            content: bytes = document.write_pdf(finisher=_without_smoothing, **options)
     except FatalURLFetchingError as error:
         remedy = "A report loads nothing from outside. In a template, embed the file with data_uri()."
         raise OutputError(f"The PDF cannot be made: {str(error)[:200]}", remedy) from None

@@ -30,6 +30,12 @@ def test_a_samples_pdf(sample, folder):
     assert "Data and method" in str(reader.outline)
 
 
+def test_pictures_are_not_smoothed_as_archives_require():
+    reader, _ = pdf_of(reportgen.evaluate(SAMPLES / "diabetes.csv"))
+    pictures = [image.indirect_reference.get_object() for page in reader.pages for image in page.images]
+    assert {"/Interpolate" in picture for picture in pictures} == {False}
+
+
 def test_page_one_fits_with_every_option_on_letter_paper():
     reader, pages = pdf_of(reportgen.evaluate(**AWKWARD["every option"](), paper="letter"))
     assert (reader.pages[0].mediabox.width, reader.pages[0].mediabox.height) == (612, 792)
