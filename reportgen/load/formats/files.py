@@ -22,7 +22,9 @@ from reportgen.errors import InputError, did_you_mean
 from reportgen.load.table import Progress
 
 LONGEST_LINE = 1 << 24
-BLOCK = 1 << 23
+LONGEST_QUOTATION = 1 << 23
+BLOCK = 1 << 22
+"""In characters. Larger blocks cost memory for unused columns; smaller ones slow a file read in batches."""
 
 
 def _only_member(stream: IO[bytes]) -> IO[bytes]:
@@ -127,7 +129,7 @@ class File:
             place = f"{self.name}, line {line + block.count(chr(10))}"
             raise InputError(f"{place} is longer than the limit of {LONGEST_LINE:,} characters.", "Save fewer columns.")
         quotes = block.count('"') + parts[1].count('"') if '"' in block else parts[1].count('"')
-        room = BLOCK
+        room = LONGEST_QUOTATION
         while quotes % 2 and room > 0 and (more := text.readline(LONGEST_LINE)):
             parts.append(more)
             quotes, room = quotes + more.count('"'), room - len(more)

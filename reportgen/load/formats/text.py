@@ -55,7 +55,7 @@ class TextTable(Table):
             return (rows or self._irregular(line, block, wanted.names)).only(wanted.names)
 
         # Each block has a cost for each column, so wide files get larger blocks.
-        blocks = self.file.blocks(self.encoding, progress, BLOCK * (3 if len(wanted.names) > 100 else 1))
+        blocks = self.file.blocks(self.encoding, progress, BLOCK * (6 if len(wanted.names) > 100 else 1))
         return (rows for rows in threaded(read, blocks) if rows.count)
 
     def _text_type(self, name: str) -> Any:
