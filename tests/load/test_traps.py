@@ -44,6 +44,13 @@ def test_json_scores_sorted_by_rank_keep_their_classes(spell):
     assert values(read(text, "in.jsonl"))["log_loss"] == pytest.approx(np.log(2))
 
 
+def test_a_key_that_first_appears_late_in_json_lines_is_a_column():
+    case = {"truth": 1, "pred": 1, "text": "x" * 10_000}
+    records = [case] * 700 + [case | {"truth": 0, "weight": 2}] * 3 + [case | {"weight": 2}]
+    report = read("\n".join(map(json.dumps, records)), "in.jsonl", weight="weight")
+    assert (report["rows"], values(report)["accuracy"]) == (4, 0.25)
+
+
 @pytest.mark.parametrize("mark", ["-100", "-"])
 def test_marks_for_no_label_are_missing(mark):
     report = read("truth,pred\n" + "0,0\n1,1\n" * 20 + f"{mark},1\n")

@@ -23,8 +23,6 @@ from reportgen.load.table import Progress
 
 LONGEST_LINE = 1 << 24
 LONGEST_QUOTATION = 1 << 23
-BLOCK = 1 << 22
-"""In characters. Larger blocks cost memory for unused columns; smaller ones slow a file read in batches."""
 
 
 def _only_member(stream: IO[bytes]) -> IO[bytes]:
@@ -110,7 +108,7 @@ class File:
             raise InputError(problem, "Save it as JSON Lines (.jsonl) or Parquet, which have no limit.")
         return text
 
-    def blocks(self, encoding: str | None, progress: Progress, size: int = BLOCK) -> Iterator[tuple[int, str]]:
+    def blocks(self, encoding: str | None, progress: Progress, size: int) -> Iterator[tuple[int, str]]:
         """The text in runs of whole lines that end outside quotes, each with the number of its first line."""
         with self.open() as (stream, share_read):
             text, line = io.TextIOWrapper(stream, encoding or "utf-8-sig"), 1

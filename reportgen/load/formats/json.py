@@ -16,6 +16,8 @@ from reportgen.options import Options
 
 DEEPEST = 50
 LARGEST_DOCUMENT = 200_000_000
+LINES_BLOCK = 1 << 23
+"""In characters. The first block of JSON Lines decides which columns there are."""
 _CLASS_KEYS = "classes labels class_names display_names"
 
 
@@ -82,7 +84,7 @@ class JsonLines(Table):
         self.head = head
 
     def batches(self, wanted: Wanted, progress: Progress) -> Iterator[Rows]:
-        for first, block in self.file.blocks(self.encoding, progress):
+        for first, block in self.file.blocks(self.encoding, progress, LINES_BLOCK):
             lines = {number: text for number, text in enumerate(block.split("\n"), first) if text.strip()}
             if records := [_loads(text, self.name, number) for number, text in lines.items()]:
                 yield Rows.of(_columns(records, self.name, wanted.names), self.origin, np.array(list(lines)))

@@ -14,11 +14,13 @@ from reportgen.errors import InputError, quoted
 from reportgen.load import names
 from reportgen.load.columns import Origin, Rows, as_text
 from reportgen.load.formats.dialect import records, sniff
-from reportgen.load.formats.files import BLOCK, File
+from reportgen.load.formats.files import File
 from reportgen.load.formats.layout import extent, usual_decimal
 from reportgen.load.table import Progress, Table, Wanted, check_width, no_rows
 from reportgen.options import Options
 
+BLOCK = 1 << 22
+"""In characters. Larger blocks cost memory for unused columns; smaller ones slow a file read in batches."""
 HEAD_CHARACTERS = 1 << 20
 FEW_DISTINCT = 100
 _LABELS = pa.dictionary(pa.int32(), pa.string())
