@@ -23,7 +23,7 @@ MAY_IMPORT = {
     "core.judge": f"{RESULTS} core.stats",
     "core.analysis": f"numpy scipy {RESULTS} core.stats core.tasks.task",
     "core.tasks": f"numpy scipy {RESULTS} core.task_names core.stats core.judge content",
-    "content": f"numpy {RESULTS} core.stats about",
+    "content": f"numpy {RESULTS} core.stats core.judge.rules about",
     "plots": "numpy matplotlib content.chart core.stats.arrays",
     "render": f"numpy pyarrow babel jinja2 markupsafe weasyprint {BASICS} {RESULTS} core.stats core.judge "
     "core.task_names core.tasks content plots about",

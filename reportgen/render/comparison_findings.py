@@ -6,12 +6,12 @@ from reportgen.content.message import (
     Listing,
     Message,
     Name,
-    Text,
     message,
     names,
     sentences,
 )
 from reportgen.content.presenter import AnyPresenter, FindingWords, Wordings
+from reportgen.content.requirement import requirement
 from reportgen.core.evaluation import Comparison, Fall
 from reportgen.core.judge.comparison_checks import Compared
 from reportgen.core.judge.input_checks import FirstRun
@@ -33,13 +33,13 @@ def _first_change(p: AnyPresenter, facts: Compared) -> Argument:
     return sentences(against, phrases.change(p, first))
 
 
-def _gate_failed_by(p: AnyPresenter, other: Comparison) -> str | None:
+def _gate_failed_by(p: AnyPresenter, other: Comparison) -> Message | None:
     """One of this report's gates that the other model would fail."""
     for gate in p.judgement.gates:
         rule = gate.parsed
         is_plain = rule is not None and not (rule.of_change or rule.column or rule.end)
         if rule and is_plain and rule.key in other.metrics and not rule.holds(other.metrics[rule.key].other):
-            return gate.rule
+            return requirement(p, rule, p.e.declared.get(rule.key))
     return None
 
 
@@ -50,7 +50,7 @@ def _worse_than_previous(p: AnyPresenter, facts: Compared) -> FindingWords:
     kind = "findings.worse-than-previous.next.other_data" if in_doubt else "findings.worse-than-previous.next.prefer"
     step, failed = message(kind, other=Name(first.against)), _gate_failed_by(p, first)
     if failed:
-        step = message("findings.worse-than-previous.next.fails_gate", other=Name(first.against), gate=Text(failed))
+        step = message("findings.worse-than-previous.next.fails_gate", other=Name(first.against), gate=failed)
     key = first.decided_by
     assert key
     ours, theirs = p.figure(key, first.metrics[key].value), p.figure(key, first.metrics[key].other)

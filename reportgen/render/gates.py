@@ -14,19 +14,19 @@ from reportgen.content.message import (
     sentences,
 )
 from reportgen.content.presenter import AnyPresenter
+from reportgen.content.requirement import measured, needed, on_its_scale, requirement
 from reportgen.core.judge.check import Concern
 from reportgen.core.judge.gates import GateResult
-from reportgen.core.judge.rules import COUNTS, EVERY, Rule
+from reportgen.core.judge.rules import EVERY, Rule
+from reportgen.core.stats.metric import Metric
 from reportgen.core.tasks import METRICS
 from reportgen.frozen import frozen
 from reportgen.render.findings import finding_words
 from reportgen.render.phrases import undefined
 
 STATUSES = {True: "passed", False: "failed", None: "skipped"}
-OPERATOR_WORDS = {">=": "at_least", "<=": "at_most", ">": "above", "<": "below"}
 # The caveats of these findings only go on from a headline that has named the rival.
 NEED_THEIR_TITLE = (Concern.LEAD, Concern.COMPARISON)
-LONGEST_RULE = 48
 
 
 @frozen
@@ -79,18 +79,6 @@ def gate_row(p: AnyPresenter, gate: GateResult) -> GateRow:
     return GateRow(gate.rule, gate.passed, STATUSES[gate.passed], result, _in_words(p, gate))
 
 
-def _subject(p: AnyPresenter, gate: GateResult, rule: Rule) -> Message:
-    """What a rule measures, as in "the low end of recall for class b"."""
-    subject = message(f"verdict.gate.counts.{rule.key}") if rule.key in COUNTS else p.called(rule.key)
-    if rule.of_change:
-        subject = message("verdict.gate.change", measure=subject)
-    elif rule.of_gap:
-        subject = message(f"verdict.gate.between.{rule.of_gap}", measure=subject, column=Name(rule.column or ""))
-    elif gate.where:
-        subject = message("verdict.gate.in_group", measure=subject, group=Name(gate.where))
-    return message(f"verdict.gate.ends.{rule.end}", measure=subject) if rule.end else subject
-
-
 def failure(p: AnyPresenter, gate: GateResult) -> Message:
     """Why a gate failed, as a clause."""
     finding, rule = p.judgement.finding(gate.code or ""), gate.parsed
@@ -102,8 +90,10 @@ def failure(p: AnyPresenter, gate: GateResult) -> Message:
             if fault
             else message("verdict.gate.titled", finding=MidSentence(words.title))
         )
-    if gate.value is None or rule is None:
-        return message("verdict.gate.unjudged", rule=Text(gate.rule, LONGEST_RULE))
+    if rule is None:
+        return message("verdict.gate.unchecked", why=reason(gate))
+    if gate.value is None:
+        return message("verdict.gate.unjudged", rule=requirement(p, rule, _metric(p, rule)))
     return _against_limit(p, gate, rule, gate.value)
 
 
@@ -116,13 +106,16 @@ def _in_words(p: AnyPresenter, gate: GateResult) -> Argument:
     return Capitalised(_against_limit(p, gate, gate.parsed, gate.value))
 
 
+def _metric(p: AnyPresenter, rule: Rule) -> Metric | None:
+    """A rule on one class, or one that could not be judged, may name a metric that this run has no overall value of."""
+    return p.e.declared.get(rule.key) or METRICS.get(rule.key)
+
+
 def _against_limit(p: AnyPresenter, gate: GateResult, rule: Rule, value: float) -> Message:
-    metric = p.e.declared.get(rule.key) or METRICS.get(rule.key)
-    is_share = metric is not None and metric.unit == "share" and not (rule.of_change or rule.of_gap)
-    limit = BesideLimit(rule.limit, rule.limit, is_share)
+    metric = _metric(p, rule)
     return message(
         "verdict.gate.met" if gate.passed else "verdict.gate.missed",
-        subject=_subject(p, gate, rule),
-        found=BesideLimit(value, rule.limit, is_share),
-        needed=message(f"verdict.gate.needs.{OPERATOR_WORDS[rule.operator]}", limit=limit),
+        subject=measured(p, rule, gate.where),
+        found=on_its_scale(value, rule, metric),
+        needed=needed(rule, metric),
     )

@@ -28,6 +28,8 @@ _PLAIN_NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 # No line breaks within digits anyway, and a page can have thousands of ranges.
 _NEEDLESS_SPAN = re.compile(r"<span class='whole'>([0-9.,]+%?)</span>")
 _PLACEHOLDER = re.compile(r"\{\{ (\w+) \}\}")
+# Not the space that binds a number to its unit.
+_BREAKING_SPACE = re.compile(rf"[^\S{NO_BREAK}]+")
 _SPACE_BEFORE_STOP = re.compile(r" (?=[.,;:](?: |$))")
 
 Fill = Callable[[str, Mapping[str, Any]], str]
@@ -176,7 +178,7 @@ class Speaker:
             raise OutputError(f"The words have no entry {said.id}.", "Correct the template.")
         if "{" in wording:
             wording = self._filled(wording, said)
-        return Markup(_SPACE_BEFORE_STOP.sub("", printable(" ".join(wording.split()))))
+        return Markup(_SPACE_BEFORE_STOP.sub("", printable(_BREAKING_SPACE.sub(" ", wording).strip())))
 
     def _filled(self, wording: str, said: Message) -> str:
         arguments = {name: self._argument(argument) for name, argument in said.arguments.items()}

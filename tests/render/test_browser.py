@@ -29,7 +29,7 @@ SPLIT_NUMBERS = r"""() => {
   const split = [], walker = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
   for (let node; (node = walker.nextNode()); ) {
     if (node.parentElement.closest("code, i, bdi, h1, .record")) continue;
-    for (const found of node.data.matchAll(/[−+$]?\d([\d.,]*\d)?%?/g)) {
+    for (const found of node.data.matchAll(/[−+$]?\d([\d.,]*\d)?(%|\s(million|points|juta|poin)\b)?/g)) {
       const range = new Range();
       range.setStart(node, found.index);
       range.setEnd(node, found.index + found[0].length);

@@ -7,7 +7,7 @@ import pytest
 
 import reportgen
 from reportgen import evaluate
-from tests.helpers import html_of, outcomes, visible
+from tests.helpers import SAMPLES, html_of, outcomes, visible
 
 TRUTH = np.arange(1000) % 2
 AMOUNTS = np.linspace(100, 200, 500)
@@ -127,6 +127,29 @@ def test_a_failed_floor_says_which_way(rule, failure):
 )
 def test_a_failed_ceiling_says_which_way(rule, failure):
     assert failure in evaluate(truth=AMOUNTS, pred=NOISY, gate=rule).verdict.headline
+
+
+@pytest.mark.parametrize(
+    ("options", "failure"),
+    [
+        ({"gate": "roc_auc>0.8"}, "ROC AUC must be above 0.8, and that could not be checked."),
+        (
+            {"gate": "recall[plan=*]>=0.7"},
+            'recall for each "plan" must be at least 70%, and that could not be checked.',
+        ),
+        ({"gate": "recall[plan=a]>=0.7"}, 'recall for "a" must be at least 70%, and that could not be checked.'),
+        ({"fail_on": "weak-segment"}, "a gate could not be checked, as no "),
+    ],
+)
+def test_a_gate_that_cannot_be_checked_is_told_in_words(options, failure):
+    assert evaluate(truth=TRUTH, pred=right(0.9), **options).verdict.headline.startswith(f"Not ready: {failure}")
+
+
+def test_the_next_step_tells_a_gate_in_words():
+    rivals = evaluate(truth=TRUTH, pred={"new": right(0.7), "old": right(0.8)}, gate="accuracy>=0.9")
+    assert "would itself break the rule that accuracy must be at least 90%." in rivals.verdict.next
+    costly = evaluate(SAMPLES / "churn.csv", cost={"fp": 50, "fn": 400}, gate="precision>0.6")
+    assert "would break the rule that precision must be above 60%." in costly.verdict.next
 
 
 def test_a_model_with_a_fault_is_still_called_better():

@@ -5,7 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from reportgen.content.message import Exact, Message, Percent, Text, message
+from reportgen.content.message import Exact, Message, Percent, message
+from reportgen.content.requirement import requirement
+from reportgen.core.judge.rules import Rule
 from reportgen.core.stats.thresholds import Point
 from reportgen.core.tasks.binary.checks import youden
 from reportgen.core.tasks.binary.explanations import Flagging, counts_of
@@ -24,7 +26,7 @@ def _value_at(p: Flagging, key: str, point: Point) -> float:
     return float(p.e.declared[key].formula(sums))
 
 
-def gate_failed_at(p: Flagging, point: Point) -> str | None:
+def gate_failed_at(p: Flagging, point: Point) -> Rule | None:
     """A rule on a group, a change or an end of a range is taken to move as far as the overall value does.
 
     How a gap between groups would move is not known, so a rule on one is left aside.
@@ -36,7 +38,7 @@ def gate_failed_at(p: Flagging, point: Point) -> str | None:
         if rule.key == "cost" or p.e.declared[rule.key].needs == p.e.declared[p.e.decision_metric].needs:
             moved = _value_at(p, rule.key, point) - p.e.value(rule.key)
             if not rule.holds(gate.value + moved):
-                return gate.rule
+                return rule
     return None
 
 
@@ -79,7 +81,7 @@ def _within_gates(p: Flagging, merit: Merit) -> Point | None:
     return max((point for point in better if gate_failed_at(p, point) is None), key=merit, default=None)
 
 
-def _advised(p: Flagging, best: Point, merit: Merit) -> tuple[Point | None, str | None]:
+def _advised(p: Flagging, best: Point, merit: Merit) -> tuple[Point | None, Rule | None]:
     """With the gate that rules out the best one, if any does."""
     failed = gate_failed_at(p, best)
     return best if failed is None else _within_gates(p, merit), failed
@@ -91,10 +93,11 @@ def move_threshold(p: Flagging, best: Point, merit: Merit) -> Message:
     if failed is None:
         threshold, flagged = Exact(best.threshold or 0), Percent(best.flagged_share)
         return message("findings.cheaper-threshold.next.move", threshold=threshold, flagged=flagged)
+    gate = requirement(p, failed, p.e.declared[failed.key])
     if allowed is None:
-        return message("findings.cheaper-threshold.next.conflict", gate=Text(failed))
+        return message("findings.cheaper-threshold.next.conflict", gate=gate)
     threshold = Exact(allowed.threshold or 0)
-    return message("findings.cheaper-threshold.next.within_gates", gate=Text(failed), threshold=threshold)
+    return message("findings.cheaper-threshold.next.within_gates", gate=gate, threshold=threshold)
 
 
 def suggested(p: Flagging) -> Point | None:

@@ -1,0 +1,38 @@
+"""What a gate's rule asks, in words."""
+
+from reportgen.content.message import BesideLimit, Message, Name, message
+from reportgen.content.presenter import AnyPresenter
+from reportgen.core.judge.rules import COUNTS, EVERY, Rule
+from reportgen.core.stats.metric import Metric
+
+OPERATOR_WORDS = {">=": "at_least", "<=": "at_most", ">": "above", "<": "below"}
+
+
+def measured(p: AnyPresenter, rule: Rule, group: str | None) -> Message:
+    """What a rule measures, as in "the lowest likely value of recall for b"."""
+    subject = message(f"verdict.gate.counts.{rule.key}") if rule.key in COUNTS else p.called(rule.key)
+    column = Name(rule.column or "")
+    if rule.of_change:
+        subject = message("verdict.gate.change", measure=subject)
+    elif rule.of_gap:
+        subject = message(f"verdict.gate.between.{rule.of_gap}", measure=subject, column=column)
+    elif group:
+        subject = message("verdict.gate.in_group", measure=subject, group=Name(group))
+    elif rule.column:
+        subject = message("verdict.gate.in_each_group", measure=subject, column=column)
+    return message(f"verdict.gate.ends.{rule.end}", measure=subject) if rule.end else subject
+
+
+def on_its_scale(value: float, rule: Rule, metric: Metric | None) -> BesideLimit:
+    is_share = metric is not None and metric.unit == "share" and not (rule.of_change or rule.of_gap)
+    return BesideLimit(value, rule.limit, is_share)
+
+
+def needed(rule: Rule, metric: Metric | None) -> Message:
+    return message(f"verdict.gate.needs.{OPERATOR_WORDS[rule.operator]}", limit=on_its_scale(rule.limit, rule, metric))
+
+
+def requirement(p: AnyPresenter, rule: Rule, metric: Metric | None) -> Message:
+    """As a clause, such as "recall must be at least 90%"."""
+    subject = measured(p, rule, None if rule.value == EVERY else rule.value)
+    return message("verdict.gate.requirement", subject=subject, needed=needed(rule, metric))
