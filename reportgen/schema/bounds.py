@@ -69,6 +69,13 @@ def candidates(header: Iterable[str]) -> dict[str, Bound]:
     return _paired({name: _parsed(name) for name in header})
 
 
+def ends(header: Iterable[str], truth: str) -> list[str]:
+    """The pairs that are called low and high, unless the truth is itself a low or a high."""
+    if has_word(truth, known.LOWER_ENDS, known.UPPER_ENDS):
+        return []
+    return [name for name, bound in candidates(header).items() if bound.kind != "quantile"]
+
+
 def medians(rows: Rows, free: Sequence[str], told: Options) -> list[str]:
     if told.quantile:
         return [told.quantile[MEDIAN]] if MEDIAN in told.quantile else []
@@ -81,6 +88,8 @@ def _is_of(name: str, bound: Bound, pred: str, truth: str, is_alone: bool) -> bo
     about = other_words(bound.rest, known.INTERVAL_WORDS)
     own = _parsed(pred)
     if about and about == other_words(own.rest if own and own.level == MEDIAN else pred, known.INTERVAL_WORDS):
+        return True
+    if not is_alone and names.same_subject(" ".join(about), [pred]):
         return True
     is_plain = bound.level is not None or has_word(name, known.SURE_BOUNDS, known.INTERVAL_WORDS, known.WORDS["pred"])
     subject = names.stem(" ".join(word for word in about if word not in words(truth)))
@@ -149,7 +158,7 @@ def with_bounds(models: Sequence[Model], rows: Rows, free: Sequence[str], truth:
     usable = [name for name in (*free, *(model.name for model in models)) if hints.holds_numbers(rows[name])]
     named, found = candidates(usable), []
     for model in models:
-        is_alone = model is models[0] and all(has_word(other.name, known.YARDSTICKS) for other in models[1:])
+        is_alone = model is models[0] and all(names.is_yardstick(other.name) for other in models[1:])
         own = {name: bound for name, bound in named.items() if _is_of(name, bound, model.name, truth, is_alone)}
         found.append(_with_bounds(model, *_by_names(rows, own)))
     if told.interval or told.quantile:

@@ -23,6 +23,11 @@ Affix = tuple[str, str]
 BARE: Affix = ("", "")
 
 
+def _cuts(name: str) -> list[int]:
+    """Where a word, a number or a sign begins or ends."""
+    return [0, *(piece.end() for piece in _PIECE.finditer(name))]
+
+
 class ClassNames:
     def __init__(self, labels: Labels) -> None:
         self.labels = labels
@@ -47,7 +52,7 @@ class ClassNames:
     def splits(self, name: str) -> Iterator[tuple[Affix, str]]:
         """Each way to read a name as a prefix, a class and a suffix, the longest class first."""
         name = name_text.tidy(name)
-        cuts = [0, *(piece.end() for piece in _PIECE.finditer(name))]
+        cuts = _cuts(name)
         if len(cuts) > MOST_PIECES:
             cuts = cuts[: MOST_PIECES // 2] + cuts[-MOST_PIECES // 2 :]
         for start, end in sorted(combinations(cuts, 2), key=lambda span: span[0] - span[1]):
@@ -100,7 +105,7 @@ def suggests_scores(affix: Affix) -> bool:
 
 
 def siblings(affix: Affix, columns: Sequence[str]) -> dict[str, str]:
-    """Every column with this prefix and suffix, by what stands between them."""
+    """Every column with this prefix and suffix, by what stands between them. "pred" is no sibling of "p0"."""
     if affix == BARE:
         return {}
     before, after = affix
@@ -108,6 +113,7 @@ def siblings(affix: Affix, columns: Sequence[str]) -> dict[str, str]:
     for column in columns:
         name = name_text.tidy(column)
         middle = name[len(before) : len(name) - len(after)]
-        if middle and name.casefold().startswith(before) and name.casefold().endswith(after):
+        is_framed = name.casefold().startswith(before) and name.casefold().endswith(after)
+        if middle and is_framed and {len(before), len(name) - len(after)} <= set(_cuts(name)):
             found[middle] = column
     return found

@@ -106,6 +106,23 @@ def _by_names(survey: Survey) -> list[Group]:
     return [] if outputs.told_scores(survey) else _named_for_classes(survey, outputs.unclaimed(survey), told=False)
 
 
+def _of_rivals(survey: Survey) -> list[Group]:
+    """Not beside a prediction that could be any one's."""
+    groups, said = _by_names(survey), outputs.answers(survey)
+    subjects = [names.shared_subject(group.columns) for group in groups]
+    columns = tuple(name for group in groups for name in group.columns)
+    are_apart = len(set(subjects)) == len(groups) and len(set(columns)) == len(columns)
+    if (
+        not are_apart
+        or sum(map(names.mentions_a_model, subjects)) < 2
+        or len({frozenset(g.classes) for g in groups}) > 1
+    ):
+        return []
+    if set(said) - set(columns) and not outputs.answers_of(subjects, said):
+        return []
+    return [Group(columns, tuple(label for group in groups for label in group.classes))]
+
+
 def _by_sum(survey: Survey) -> list[Group]:
     if outputs.told_scores(survey) or not hints.holds_classes(survey.truth):
         return []
@@ -126,6 +143,7 @@ CLASS_SCORES = Search(
     "class_scores",
     rules=(
         Rule("given", Strength.TOLD, _told),
+        Rule("models", Strength.NAME, _of_rivals),
         Rule("name", Strength.NAME, _by_names),
         Rule("sum", Strength.HINT, _by_sum),
     ),

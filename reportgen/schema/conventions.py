@@ -38,12 +38,12 @@ CONVENTIONS: dict[str, dict[str, str]] = {
     "French": {"truth": "réel réelle observé vérité", "pred": "prédit prévision prévu"},
     "German": {"truth": "ist istwert tatsächlich wahrheit", "pred": "prognose vorhersage vorhergesagt"},
     "Other languages": {
-        "truth": "reale werkelijk факт 真实值 实际值 実測値 実績",
-        "pred": "voorspeld прогноз 预测值 予測値 予測",
+        "truth": "reale werkelijk gerçek факт 真实值 实际值 真实标签 実測値 実績 실제값",
+        "pred": "voorspeld tahmin прогноз 预测值 预测标签 予測値 予測 예측값",
     },
     "Others": {
         "truth": "real y_real real_value real_label",
-        "pred": "output_label model_output SageMakerOutput",
+        "pred": "guess output_label model_output SageMakerOutput",
         "score": "output_score model_score",
         "confidence": "confidence conf",
         "logit": "log_odds",
@@ -61,12 +61,13 @@ POSSIBLE_PRED = "label labels output response"
 WORDS = {
     "truth": "actual actuals true truth observed obs gold gt aktual sebenarnya realisasi observado observada reel "
     "observados reelle reels reelles observe observee observees tatsachlich tatsachliche tatsachlicher tatsaechlich "
-    "tatsaechliche tatsaechlicher beobachtet",
+    "tatsaechliche tatsaechlicher beobachtet gercek",
     "pred": "pred preds predict predicted prediction predictions forecast forecasted estimate estimated hat yhat "
     "fitted scored prediksi diprediksi ramalan perkiraan prediccion predicciones predicho predicha pronostico "
     "pronosticado estimado estimada previsto prevista previsao previsoes predicao predito predita predit predite prevu "
     "prevue prevision prognose prognosewert prognostiziert vorhersage vorhergesagt vorhergesagte vorhergesagter "
-    "predichos predichas estimados previstos previstas preditos predits predites prevues previsions vorhersagen",
+    "predichos predichas estimados previstos previstas preditos predits predites prevues previsions vorhersagen "
+    "tahmin tahmini",
     "probability": "p pr prob proba probs probas probability probabilities propensity softmax probabilitas peluang "
     "probabilidad probabilidade probabilite wahrscheinlichkeit",
     "logit": "logit logits",
@@ -129,18 +130,24 @@ ALGORITHMS = (
     "svr svc linear_svc linear_svr sgd bagging knn k_neighbors naive_bayes gaussian_nb multinomial_nb bernoulli_nb "
     "mlp neural_network neural_net ann dnn cnn rnn lstm bilstm gru "
     "transformer bert roberta distilbert resnet vgg efficientnet vit gpt llama arima sarima sarimax ets holt_winters "
-    "prophet nbeats nhits deepar tft tabnet ensemble stacking"
+    "prophet nbeats nhits deepar tft tabnet ensemble stacking "
+    "tcn conv_1d conv_lstm densenet mobilenet convnext deberta electra indobert xlnet fasttext tfidf gbr rfr histgb "
+    "moving_average moving_avg exp_smoothing exponential_smoothing"
 )
 # These may also be inputs or settings, so they count only beside one of those above, or with a word such as "pred".
 MAYBE_MODELS = (
     "rf lr dt nn nb gb et tree forest linear logistic ridge huber theta naive seasonal_naive dummy baseline "
-    "old new champion challenger"
+    "old new champion challenger bayes neural hybrid blend voting majority heuristic rules"
 )
+# Those of them that are seldom part of an input's name, so that they count in a longer name beside two sure models.
+LIKELY_MODELS = "rf linear logistic ridge huber naive persistence dummy baseline heuristic"
+# These may be the model's answers, though they are too common to be taken as such.
+DECISIONS = "alert flagged decision choice"
 # Of several rivals, these are not the one under review.
-YARDSTICKS = "naive persistence dummy baseline old champion"
+YARDSTICKS = "naive persistence dummy baseline majority heuristic rules moving old champion"
 # A name that ends in one of these is a model's, of whatever kind.
 ESTIMATORS = "classifier regressor regression"
-MODEL_FILLER = "model classifier regressor clf reg auto tuned v"
+MODEL_FILLER = "model classifier regressor clf reg auto tuned v oof"
 FREQUENCIES = (
     "count counts n freq frequency cnt cases n_cases num_cases support total "
     "jumlah frekuensi frecuencia frequência anzahl effectif"
@@ -160,7 +167,7 @@ SPLIT_CELLS = {
 NOBODY = "NA N/A na nan NaN null NULL None none <NA> ? - unknown Unknown anonymous guest"
 # Names for when a case happened, the plainest first. In longer names, the word for a time must stand with an event.
 TIMES = (
-    "ds target_end_date target_date date datetime timestamp time day week month year_month quarter period "
+    "ds target_end_date target_date target_time date datetime timestamp time day week month year_month quarter period "
     "tanggal waktu bulan fecha data datum"
 )
 TIME_WORDS = "date datetime timestamp time ts dt at on"
@@ -183,6 +190,8 @@ POSITIVE = (
 NEGATIVE = (
     "0 -1 no n f negative neg - tidak bukan salah negatif falso negativo não nao non faux nein falsch negativ nee"
 )
+# Of two classes that are equally common, a model is meant to catch the other.
+UNREMARKABLE = "ham normal benign healthy legit legitimate genuine safe clean control"
 # What a pipeline's words are where the truth is numbered.
 POLARITY = {"positive": "1", "pos": "1", "negative": "0", "neg": "0"}
 # The class that a test set lacks, when it holds only this one.

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import product
 
 import numpy as np
 
 from reportgen.core.stats.arrays import Array, cache_sized
 from reportgen.read import vectors
 from reportgen.read.columns import Column, Rows
-from reportgen.read.names import words
+from reportgen.read.names import has_word, words
 from reportgen.schema import conventions as known
 from reportgen.schema import names
 from reportgen.schema.spelling import canonical, label_set
@@ -27,6 +28,10 @@ MEAN_SLACK = 0.02
 RARE_GAPS = 0.05
 # Arithmetic in single precision strays this far past 0 and 1.
 ROUNDING = 1e-6
+# A column of errors may have been rounded by this share of its typical size.
+ROUNDED_ERRORS = 0.01
+# So that a very wide table costs no time.
+MOST_ERROR_COLUMNS, MOST_COMPARED_COLUMNS = 5, 300
 
 
 def holds_classes(column: Column) -> bool:
@@ -165,6 +170,28 @@ def explained(actual: Array, said: Array) -> float:
         return float(1 - np.mean((actual[both] - said[both]) ** 2) / actual[both].var()) if both.any() else np.nan
 
 
+def behind_errors(head: Rows, said: str) -> list[str]:
+    """The columns from which a prediction differs by just what a column such as "residual" holds."""
+    numeric = [name for name in list(head)[:MOST_COMPARED_COLUMNS] if name != said and holds_numbers(head[name])]
+    errors = [name for name in numeric if has_word(name, known.DERIVED)][:MOST_ERROR_COLUMNS]
+    found = []
+    for name, error in product(numeric, errors):
+        sizes = np.abs(head[error].parsed.values)
+        gaps = np.abs(np.abs(head[name].parsed.values - head[said].parsed.values) - sizes)
+        both = np.isfinite(gaps)
+        if name not in errors and both.any() and gaps[both].max() < ROUNDED_ERRORS * sizes[both].mean():
+            found.append(name)
+    return list(dict.fromkeys(found))
+
+
+def answers_alike(truth: Column, other: Column) -> bool:
+    """Whether a column holds most of a truth's classes in words, and is no copy of it."""
+    if not truth.shape == other.shape == "text" or distinct(other) > 2 * distinct(truth) + SPARE_SPELLINGS:
+        return False
+    classes = label_set(truth.probe)
+    return len(classes & label_set(other.probe)) > max(len(classes) / 2, 1) and not other.values.equals(truth.values)
+
+
 def _labels(column: Column) -> Array:
     codes, texts, _ = column.probe.spellings
     return np.array([canonical(text).casefold() for text in texts], object)[codes]
@@ -190,7 +217,10 @@ def follows(truth: Column, said: Column) -> float:
 def has_other_classes(column: Column, outputs: Iterable[Column]) -> bool:
     """Whether a column's labels are not the few that a model answers with."""
     said = [output for output in outputs if names.role(output.name) == "pred" and holds_classes(output)]
-    return bool(said) and distinct(said[0]) <= FEW_CLASSES and label_set(said[0].probe) != label_set(column.probe)
+    if not said or distinct(said[0]) > FEW_CLASSES:
+        return False
+    alike = [output for output in said if output.shape == column.shape] or said
+    return label_set(alike[0].probe) != label_set(column.probe)
 
 
 def could_follow_from(label: Column, scores: Sequence[Column]) -> bool:

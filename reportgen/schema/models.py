@@ -47,11 +47,10 @@ def of_numbers(survey: Survey) -> Schema:
 def _scores_for_each_class(survey: Survey, labels: Labels) -> dict[str, Scores]:
     """By their first column."""
     pred = next((survey.rows[name] for name in survey.columns("pred")), None)
-    group = survey.settled.get("class_scores")
-    if group:
-        order = tuple(labels.find(label) or label for label in group.classes)
-        return {group.columns[0]: scores.for_each_class(survey, group.columns, order, labels, pred)}
     found = {}
+    for index, group in enumerate(survey.class_scores):
+        order = tuple(labels.find(label) or label for label in group.classes)
+        found[group.columns[0]] = scores.for_each_class(survey, group.columns, order, labels, None if index else pred)
     for index, name in enumerate(survey.columns("score")):
         if survey.rows[name].shape == "vector" and vectors.matrix(survey.rows[name].probe).shape[1] > 1:
             found[name] = scores.for_each_class(survey, (name,), survey.told.classes, labels, None if index else pred)
@@ -66,6 +65,8 @@ def _lone_score(survey: Survey, schema: Schema, name: str, pred: str | None, kin
     found = scores.as_confidence(survey, name, labels, kind) if pred else None
     sizes = sorted(labels.sizes.values())
     meant_for_two = sum(sizes[-2:]) > NEARLY_TWO_CLASSES * sum(sizes) and names.role(name) != "raw"
+    if pred and hints.distinct(survey.rows[pred]) > 2 and outputs.in_doubt(survey) == "score":
+        meant_for_two = False
     if found is None and (not pred or name in survey.told.score or meant_for_two):
         raise InputError(
             f"{survey.file} has {len(labels.classes):,} classes ({listed(labels.classes)}), but {quoted(name)} is a "
@@ -146,7 +147,7 @@ def of_classes(survey: Survey) -> Schema:
         labels = positive.as_two(labels, told.positive)
     schema = Schema(task, TASKS[task].roles, truth.name, (), labels)
 
-    scored = survey.columns("class_scores")[:1] or survey.columns("score")
+    scored = [group.columns[0] for group in survey.class_scores] or list(survey.columns("score"))
     if not schema.roles.has_positive and not matrices and len(scored) > max(len(preds), 1):
         raise scores.unbound(survey, scored, labels)
     models = []

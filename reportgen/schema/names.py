@@ -11,6 +11,7 @@ from itertools import takewhile
 from reportgen.read.names import has_word, is_one_of, key, keys, other_words, words
 from reportgen.read.settings import NameHints
 from reportgen.schema import conventions as known
+from reportgen.schema.proposals import best
 
 SCORE_ROLES = ("probability", "logit", "confidence", "score", "raw")
 # A longer cell is a sentence, though it may be spelt like a name once its punctuation is gone.
@@ -102,6 +103,18 @@ def outputs(header: Iterable[str]) -> list[str]:
     return [name for name in header if role(name) in ("pred", *SCORE_ROLES)]
 
 
+def predicted_scores(header: Sequence[str]) -> dict[str, str]:
+    """Where a score is what is predicted, as in "exam_score" and "predicted_exam_score", the role of each."""
+    called_so = [name for name in header if has_word(name, known.WORDS["score"]) and not plain_role(name)]
+    said = {other_words(name, known.WORDS["pred"]): name for name in called_so if has_word(name, known.WORDS["pred"])}
+    roles: dict[str, str] = {}
+    for name in called_so:
+        partner = said.get(other_words(name, known.WORDS["truth"]))
+        if partner and partner != name:
+            roles |= {name: "truth", partner: "pred"}
+    return roles
+
+
 def possible_preds(header: Iterable[str]) -> list[str]:
     """The columns that hold the prediction if another is plainly the truth."""
     return [name for name in header if is_one_of(name, known.POSSIBLE_PRED)]
@@ -160,6 +173,13 @@ def _model_words(name: str) -> list[str]:
     return [word for word in _subject_words(name) if word not in keys(known.MODEL_FILLER) and not word.isdecimal()]
 
 
+def whose(score: str, preds: Sequence[str]) -> str | None:
+    """The prediction that a score's name repeats, as "p1_lr" and "lr_spam_prob" do "pred_lr". The longest wins."""
+    named = [pred for pred in preds if set() < set(_subject_words(pred)) <= set(_subject_words(score))]
+    named = [pred for pred in preds if same_subject(score, [pred])] or best(named, lambda pred: len(stem(pred)))
+    return named[0] if len(named) == 1 else None
+
+
 def _models_mentioned(name: str) -> frozenset[str]:
     """Such as "randomforest" in "Random Forest, all inputs", but not in "random_forest_error"."""
     own = [] if has_word(name, known.DERIVED, known.ABOUT) else _model_words(name)
@@ -167,6 +187,17 @@ def _models_mentioned(name: str) -> frozenset[str]:
         "".join(own[start : start + count]) for start in range(len(own)) for count in range(1, MOST_MODEL_WORDS + 1)
     }
     return keys(known.ALGORITHMS) & runs or (keys(known.MAYBE_MODELS) & runs if role(name) else frozenset())
+
+
+def shared_subject(columns: Sequence[str]) -> str:
+    """Such as "k nn", of "kNN (yes)" and "kNN (no)"."""
+    first, *others = map(_subject_words, columns)
+    return " ".join(word for word in dict.fromkeys(first) if all(word in other for other in others))
+
+
+def mentions_a_model(name: str) -> bool:
+    """Of a column that is known to be some model's output."""
+    return bool(_models_mentioned(f"pred {name}") or _NUMBERED_MODEL.fullmatch(" ".join(_subject_words(name))))
 
 
 def _is_a_kind(name: str, kinds: str) -> bool:
@@ -182,6 +213,10 @@ def is_named_for_model(name: str) -> bool:
     return _is_a_kind(name, known.ALGORITHMS) or (len(words(name)) > 1 and words(name)[-1] in keys(known.ESTIMATORS))
 
 
+def is_yardstick(name: str) -> bool:
+    return has_word(name, known.YARDSTICKS) and not has_word(name, "bayes")
+
+
 def model_columns(header: Sequence[str]) -> list[str]:
     """The columns that are named for a model, such as "RandomForest" and "pred_lstm". None beside a plain "pred"."""
     if any(map(plain_role, outputs(header))):
@@ -190,11 +225,13 @@ def model_columns(header: Sequence[str]) -> list[str]:
     # Orange writes "Tree", and then "Tree (cat)" and "Tree (dog)".
     scored = Counter(name.rpartition(" (")[0] for name in header if name not in repeated([name]))
     found = {name for name in mentions if is_named_for_model(name) or (name and scored[name] > 1)}
-    found.update(name for name in mentions if role(name) == "pred" and has_word(name, known.YARDSTICKS))
+    found.update(name for name in mentions if role(name) == "pred" and is_yardstick(name))
     if len(set(mentions.values()) - {frozenset()}) > 1:
         # Beside "AutoTFT", "AutoTFT-median" is no further model.
         taken = {frozenset(), *(mentions[name] for name in found)}
         found.update(name for name in mentions if mentions[name] not in taken)
+        undecided = [name for name in mentions if not mentions[name] and not has_word(name, known.DERIVED, known.ABOUT)]
+        found.update(name for name in undecided if has_word(name, known.LIKELY_MODELS) and not role(name))
     return [name for name in mentions if name in found or (found and _is_a_kind(name, known.MAYBE_MODELS))]
 
 

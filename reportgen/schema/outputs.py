@@ -1,20 +1,28 @@
 """The rules for a model's answers, and for a score that stands in one column."""
 
 from collections.abc import Sequence
+from itertools import takewhile
+
+import numpy as np
 
 from reportgen.errors import InputError, listed
 from reportgen.read import vectors
 from reportgen.read.names import has_word, words
 from reportgen.schema import bounds, forecast, hints, names, questions
 from reportgen.schema import conventions as known
-from reportgen.schema.proposals import Proposal, Role, Strength
+from reportgen.schema.proposals import Proposal, Role, Strength, best
 from reportgen.schema.rules import Group, Rule, Search, by_layout, together
+from reportgen.schema.scores import PARTS_ANSWERS, separation
 from reportgen.schema.spelling import in_order, label_set
 from reportgen.schema.survey import Survey
 from reportgen.schema.told import told_answers, told_order
 
 # Where a model gives several kinds of score, the one that says most is used.
 _USEFULNESS = {"probability": 4, "confidence": 3, "logit": 3, "pred": 3, "score": 2, "raw": 1}
+# As R². Predicting the mean gives 0, and unrelated numbers with the truth's own mean and spread give -1.
+WEAKEST_RIVAL = -0.5
+# What a share loses when it is rounded to a whole percent.
+HALF_A_PERCENT = 0.00501
 
 
 def _holds_a_score(survey: Survey, name: str) -> bool:
@@ -59,11 +67,13 @@ def _is_no_prediction(survey: Survey, name: str) -> bool:
     column, truth = survey.rows[name], survey.truth
     if _holds_a_score(survey, name):
         return not names.role(name) and column.shape == "fraction" and not hints.is_chance(column)
-    if hints.holds_numbers(column) and names.is_bound(name, truth.name):
+    is_end = names.is_bound(name, truth.name) or name in bounds.ends(survey.named_for_models, truth.name)
+    if hints.holds_numbers(column) and is_end:
         return True
     # "xgb_seconds" is no rival of "lstm_seconds".
     only_mentions_a_model = name in survey.named_for_models and not (names.role(name) or names.is_named_for_model(name))
-    if only_mentions_a_model and len(words(name)) > 1 and not hints.follows(truth, column) > 0:
+    least = 0 if hints.holds_classes(column) else WEAKEST_RIVAL
+    if only_mentions_a_model and len(words(name)) > 1 and not hints.follows(truth, column) > least:
         return True
     constant = hints.distinct(column) == 1 < hints.distinct(truth)
     if (names.role(name) and not constant) or survey.told.classes or hints.is_polarity(column):
@@ -112,18 +122,29 @@ def _rivals(survey: Survey, candidates: Sequence[str]) -> list[Group]:
     if survey.truth.shape == "fraction":
         candidates = [name for name in candidates if not hints.has_two_classes(survey.rows[name])]
     named = [name for name in candidates if name in survey.named_for_models]
-    if len(candidates) < 2 or (len(named) < 2 and not any(has_word(name, known.YARDSTICKS) for name in named)):
+    if len(candidates) < 2 or (len(named) < 2 and not any(map(names.is_yardstick, named))):
         return []
     # The same models may have predicted other things too.
     subject = names.stem(survey.truth.name)
     about_the_truth = [name for name in candidates if subject in names.stem(name)]
     candidates = about_the_truth if len(about_the_truth) > 1 else candidates
-    return together(sorted(candidates, key=lambda name: has_word(name, known.YARDSTICKS)))
+    return together(sorted(candidates, key=names.is_yardstick))
 
 
 def _rival_answers(survey: Survey) -> list[Group]:
     """Not beside one model's scores, since nothing would say whose those are."""
     return [] if survey.told.score or "class_scores" in survey.settled else _rivals(survey, answers(survey))
+
+
+def answers_of(models: Sequence[str], candidates: Sequence[str]) -> list[str]:
+    """The one that is named for each model. Empty unless all have one."""
+    partners = [[name for name in candidates if names.same_subject(name, [model])] for model in models]
+    return [own[0] for own in partners] if all(len(own) == 1 for own in partners) else []
+
+
+def _answers_of_scored_rivals(survey: Survey) -> list[Group]:
+    models = [names.shared_subject(found.columns) for found in survey.class_scores]
+    return together(answers_of(models, answers(survey))) if len(models) > 1 else []
 
 
 def _nixtla_models(survey: Survey) -> list[Group]:
@@ -136,6 +157,14 @@ def _medians(survey: Survey) -> list[str]:
     return bounds.medians(survey.rows, survey.free, survey.told) if of_amounts else []
 
 
+def _holds_the_true_classes(survey: Survey) -> list[str]:
+    """Where no column is called an output, the only one that could be."""
+    if told_scores(survey) or scores(survey) or "class_scores" in survey.settled:
+        return []
+    found = [name for name in unclaimed(survey) if hints.answers_alike(survey.truth, survey.rows[name])]
+    return found if len(found) == 1 else []
+
+
 def _plainness(survey: Survey, name: str) -> int:
     if names.plain_role(name):
         return 2
@@ -145,6 +174,13 @@ def _plainness(survey: Survey, name: str) -> int:
 def _spelt_like_the_truth(survey: Survey, name: str) -> bool:
     """Spark writes both the predicted index and its label."""
     return (survey.rows[name].shape == "text") == (survey.truth.shape == "text")
+
+
+def _shares_a_class(survey: Survey, name: str) -> bool:
+    column, truth = survey.rows[name], survey.truth
+    if truth.shape != "text" or survey.told.classes:
+        return True
+    return not label_set(column.probe).isdisjoint(label_set(truth.probe))
 
 
 def _which_pred(survey: Survey, finalists: Sequence[Proposal]) -> InputError | None:
@@ -159,13 +195,15 @@ PRED = Search(
         Rule("given", Strength.TOLD, lambda survey: together(_told_preds(survey))),
         by_layout("pred"),
         Rule("layout", Strength.LAYOUT, _nixtla_models),
+        Rule("models", Strength.NAME, _answers_of_scored_rivals),
         Rule("same-subject", Strength.NAME, _answers_about_the_truth),
         Rule("models", Strength.NAME, _rival_answers),
         Rule("name", Strength.NAME, answers),
         Rule("median", Strength.HINT, _medians),
+        Rule("same-classes", Strength.HINT, _holds_the_true_classes),
     ),
     vetoes=(_holds_a_score,),
-    tie_breaks=(_plainness, _spelt_like_the_truth),
+    tie_breaks=(_shares_a_class, _plainness, _spelt_like_the_truth),
     question=_which_pred,
 )
 
@@ -188,12 +226,13 @@ def _may_be_an_input(survey: Survey, name: str) -> bool:
 
 
 def _rival_scores(survey: Survey) -> list[Group]:
-    """Beside rival predictions, a score for each of them by name, or none at all."""
+    """Beside rival predictions, the score of each by name, up to the first that has none."""
     preds, found = survey.columns("pred"), scores(survey)
     if not preds:
         return _rivals(survey, [name for name in found if not _may_be_an_input(survey, name)])
-    partners = [[name for name in found if names.same_subject(name, [pred])] for pred in preds]
-    return together(own[0] for own in partners) if len(preds) > 1 and all(len(own) == 1 for own in partners) else []
+    owned = [[name for name in found if names.whose(name, preds) == pred] for pred in preds]
+    partners = [best(own, lambda name: -len(names.stem(name))) for own in owned]
+    return together(own[0] for own in takewhile(lambda own: len(own) == 1, partners)) if len(preds) > 1 else []
 
 
 def _lone_scores(survey: Survey) -> list[str]:
@@ -219,6 +258,26 @@ def _usefulness(survey: Survey, name: str) -> int:
 
 def _scores_every_class(survey: Survey, name: str) -> bool:
     return survey.rows[name].shape == "vector"
+
+
+def _is_not_in_percent(survey: Survey, name: str) -> bool:
+    """Of a score that stands twice, the copy in percent has fewer digits."""
+    if not hints.holds_numbers(survey.rows[name]):
+        return True
+    shares = survey.rows[name].probe.parsed.values / 100
+    others = [survey.rows[other] for other in scores(survey) if other != name]
+    copies = (np.allclose(shares, other.probe.parsed.values, rtol=0, atol=HALF_A_PERCENT) for other in others)
+    return hints.is_chance(survey.rows[name]) or not any(copies)
+
+
+def _gave_the_answers(survey: Survey, name: str) -> bool:
+    """Whether some threshold on a score gives just the predicted classes."""
+    score, said = survey.rows[name], [survey.rows[pred] for pred in survey.columns("pred")]
+    if not (said and hints.has_two_classes(said[0]) and hints.holds_numbers(score)):
+        return False
+    values, answered = score.probe.parsed.values, said[0].probe.spellings.codes
+    parted = separation(values[np.isfinite(values)], answered[np.isfinite(values)] == 0)
+    return max(parted, 1 - parted) >= PARTS_ANSWERS
 
 
 def _which_score(survey: Survey, finalists: Sequence[Proposal]) -> InputError | None:
@@ -247,7 +306,7 @@ SCORE = Search(
         Rule("loose-name", Strength.HINT, _lone_scores),
     ),
     vetoes=(_cannot_be_a_score,),
-    tie_breaks=(_usefulness, _scores_every_class),
+    tie_breaks=(_usefulness, _scores_every_class, _is_not_in_percent, _gave_the_answers),
     question=_which_score,
 )
 

@@ -5,6 +5,7 @@ from reportgen.read.names import has_word
 from reportgen.schema import conventions as known
 from reportgen.schema import hints, names, questions
 from reportgen.schema.schema import Schema
+from reportgen.schema.spelling import label_set
 from reportgen.schema.survey import Survey
 
 # So that a very wide table costs no time.
@@ -20,6 +21,11 @@ def _says_the_same(column: Column, other: Column) -> bool:
     return column.values.equals(other.values) or hints.is_recoding(column, other) or hints.is_recoding(other, column)
 
 
+def _holds_the_classes(survey: Survey, schema: Schema, name: str) -> bool:
+    column = survey.head[name]
+    return bool(schema.labels and hints.holds_classes(column) and all(map(schema.labels.find, label_set(column))))
+
+
 def _named(survey: Survey, schema: Schema, unused: list[str]) -> list[str]:
     """A tool's layout has further forms of the same output, and so do most models that have a score."""
     if survey.layout.tool:
@@ -27,6 +33,11 @@ def _named(survey: Survey, schema: Schema, unused: list[str]) -> list[str]:
     lacks_scores = schema.labels is not None and any(model.scores is None for model in schema.models)
     roles = ("pred", *SURE_SCORES) if lacks_scores else ("pred",)
     found = [name for name in unused if names.role(name) in roles]
+    if schema.labels:
+        owners = [name for model in schema.models if model.scores for name in model.scores.columns]
+        scored = [name for name in unused if names.is_score(name) and names.mentions_a_model(name)]
+        found += [name for name in scored if not names.whose(name, owners)]
+    found += [name for name in unused if has_word(name, known.DECISIONS) and _holds_the_classes(survey, schema, name)]
     if len(schema.models) > 1:
         found += [name for name in unused if has_word(name, known.ALGORITHMS, known.MAYBE_MODELS)]
     return found
@@ -50,7 +61,8 @@ def passed_over(survey: Survey, schema: Schema) -> list[str]:
     if survey.told.pred or survey.told.score or schema.sets:
         return []
     head = survey.head
-    settled = {*schema.accounted_for, *(name for proposal in survey.settled.values() for name in proposal.columns)}
+    settled = {*schema.accounted_for, *survey.moments}
+    settled.update(name for proposal in survey.settled.values() for name in proposal.columns)
     rest = questions.worth_suggesting(name for name in survey.header[:MOST_LOOKED_AT] if name not in settled)
     varied = [name for name in rest if head[name].shape != "vector" and hints.distinct(head[name]) > 1]
     unused = [name for name in varied if schema.labels or not names.is_bound(name, schema.truth)]

@@ -86,4 +86,7 @@ def find(survey: Survey, labels: Labels, models: Sequence[Model]) -> tuple[str, 
     for text, count in survey.frequencies.get(survey.truth.name, labels.sizes).items():
         sizes[labels.find(text)] += count
     first, last = labels.classes
+    remarkable = [label for label in labels.classes if not is_one_of(label, known.UNREMARKABLE)]
+    if sizes[first] == sizes[last] and len(remarkable) == 1:
+        return remarkable[0], "conventional"
     return min(in_order(labels.in_truth), key=sizes.__getitem__), "first" if sizes[first] == sizes[last] else "rarer"

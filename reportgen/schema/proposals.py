@@ -1,13 +1,14 @@
 """What a rule says of a column, and how much that counts."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from enum import IntEnum
 from typing import Literal, TypeVar
 
 from reportgen.frozen import frozen
 
 T = TypeVar("T")
-# "class_scores" are one model's scores, in a column for each class. Several columns in "pred" or "score" are rivals.
+# "class_scores" are a column for each class, model after model. Several columns in "pred" or "score" are rivals.
 Role = Literal["truth", "class_scores", "pred", "score", "model_column", "id", "fold"]
 
 
@@ -28,6 +29,13 @@ class Proposal:
     reason: str
     classes: tuple[str, ...] = ()
     """The class of each column, where there is a column for each and that is known."""
+
+    @property
+    def by_model(self) -> list["Proposal"]:
+        """Of class scores. Where the classes start again, so does another model."""
+        size = len(set(self.classes)) or len(self.columns)
+        parts = [slice(start, start + size) for start in range(0, len(self.columns), size)]
+        return [replace(self, columns=self.columns[part], classes=self.classes[part]) for part in parts]
 
 
 def best(candidates: Iterable[T], rank: Callable[[T], float]) -> list[T]:

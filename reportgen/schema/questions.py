@@ -128,10 +128,11 @@ def no_output(truth: str, head: Rows) -> WhichColumn:
         medians = [("pred", name) for name in quantiles if names.is_median(name)]
         return WhichColumn(problem, remedy, **dict(medians[:1]))
     rest = worth_suggesting(name for name in header if name != truth and name not in quantiles)
-    if header[-1] == truth == "Label":
-        # PyCaret 2 adds its prediction last, as "Label".
-        example = _closest(head, rest, [truth])
-    else:
-        example = _closest(head, [truth] if truth in head else [], rest)
-        example.pop("truth", None)
+    # PyCaret 2 adds its prediction last, as "Label".
+    example = _closest(head, rest, [truth]) if header[-1] == truth == "Label" else {}
+    if example:
+        problem = f"{head.file}: {quoted(truth)} could be the truth or the prediction. {seen(header)}"
+        return WhichColumn(problem, "Name them with `truth` and `pred`.", **example)
+    example = _closest(head, [truth] if truth in head else [], rest)
+    example.pop("truth", None)
     return WhichColumn(problem, "Name it with `pred`, or name scores with `score`.", **example)

@@ -45,10 +45,18 @@ def _is_float(column: Column) -> bool:
     return bool(_PLAIN_NUMBERS.fullmatch(cells) and _SURE_POINT.search(cells))
 
 
+def possible_amounts(columns: Sequence[Column]) -> list[Column]:
+    """The numbers that are not those of folds, nor the ends of a range."""
+    ends = bounds.candidates(column.name for column in columns)
+    numeric = filter(hints.holds_numbers, columns)
+    return [column for column in numeric if column.name not in ends and not is_one_of(column.name, known.FOLDS)]
+
+
 def _truths_by_values(head: Rows, free: Sequence[str], outputs: Sequence[str]) -> list[str]:
     """Those like a model's answers, and enough others to show that none is the only one."""
     others = [head[name] for name in free[:MOST_INPUTS] if name not in outputs and not names.is_bookkeeping(name)]
-    found = [*list(filter(hints.holds_numbers, others))[:2], *others[:2]]
+    found = [*possible_amounts(others)[:2], *others[:2]]
+    found += [head[name] for said in outputs[:MOST_OUTPUTS] for name in hints.behind_errors(head, said)]
     for said in filter(hints.holds_classes, (head[name] for name in outputs[:MOST_OUTPUTS])):
         most = 2 * len(label_set(said)) + UNSEEN_CLASSES
         shapes = ("text", "whole") if hints.is_polarity(said) else (said.shape,)
@@ -158,6 +166,13 @@ def shortlist(head: Rows, told: Options, read: Rows | None = None) -> Wanted:
     if not told.score and told_answers(told) != "number":
         for truth in likely_truths:
             chosen.update(_class_columns(head, truth, free, told))
+    if not outputs:
+        chosen.update(
+            name
+            for name in free[:MOST_INPUTS]
+            for truth in truths[:MOST_TRUTHS]
+            if hints.answers_alike(head[truth], head[name])
+        )
     if told_answers(told) in (None, "labels"):
         chosen.update(label_columns.worth_reading(head, free, told.truth, likely_truths))
     chosen.update(again for again, name in names.repeated(head).items() if name in chosen)

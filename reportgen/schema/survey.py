@@ -7,6 +7,7 @@ from functools import cached_property
 
 from reportgen.frozen import frozen
 from reportgen.options import Options
+from reportgen.read import dates
 from reportgen.read.columns import Column, Rows
 from reportgen.read.summary_rows import without_summary_rows
 from reportgen.read.survey import Gathered, can_hold, gather, read_whole
@@ -65,12 +66,30 @@ class Survey:
     def named_for_models(self) -> list[str]:
         return names.model_columns(list(self.rows))
 
+    @cached_property
+    def predicted_scores(self) -> dict[str, str]:
+        return names.predicted_scores(list(self.rows))
+
+    @cached_property
+    def moments(self) -> set[str]:
+        """Dates such as "prediction_time" and "target_time", which say when, where another column says what."""
+        loosely_named = [name for name in self.rows if not names.plain_role(name) and self.rows[name].shape == "text"]
+        dated = {name for name in loosely_named if dates.is_date(self.rows[name])}
+        return dated if {*names.outputs(self.rows), *self.named_for_models} - dated else set()
+
     def columns(self, role: Role) -> tuple[str, ...]:
         return self.settled[role].columns if role in self.settled else ()
 
+    @property
+    def class_scores(self) -> list[Proposal]:
+        """One for each model that has a column for each class."""
+        return self.settled["class_scores"].by_model if "class_scores" in self.settled else []
+
     def called(self, name: str) -> str | None:
         """What a column's name says that it holds, in this table's layout."""
-        by_name = self.layout.holds.get(name) or names.role(name)
+        if name in self.moments:
+            return None
+        by_name = self.layout.holds.get(name) or self.predicted_scores.get(name) or names.role(name)
         return by_name or ("pred" if name in self.named_for_models else None)
 
     def after(self, proposal: Proposal) -> "Survey":

@@ -7,12 +7,13 @@ import numpy as np
 
 from reportgen.errors import InputError, quoted
 from reportgen.read.columns import Column
-from reportgen.read.names import has_word, is_one_of
+from reportgen.read.names import has_word, is_one_of, words
 from reportgen.schema import conventions as known
 from reportgen.schema import hints, label_columns, names, questions
 from reportgen.schema.names import TruthName
 from reportgen.schema.proposals import Proposal, Strength, best
 from reportgen.schema.rules import Group, Rule, Search, by_layout, together, told
+from reportgen.schema.shortlist import MOST_OUTPUTS, possible_amounts
 from reportgen.schema.spelling import label_set
 from reportgen.schema.survey import Survey
 from reportgen.schema.told import told_answers
@@ -41,7 +42,9 @@ def _answers(survey: Survey) -> list[Column]:
 
 
 def _ranks(survey: Survey) -> dict[str, TruthName]:
-    ranks = names.truth_names(survey.free, [output.name for output in _outputs(survey)])
+    free = [name for name in survey.free if name not in survey.moments]
+    ranks = names.truth_names(free, [output.name for output in _outputs(survey)])
+    ranks |= {name: TruthName.PAIRED for name in free if survey.called(name) == "truth" and names.is_score(name)}
     if survey.rows.count < FEWEST_COUNTED_ROWS:
         return ranks
     # SAS calls its row numbers "Obs".
@@ -64,9 +67,10 @@ def _fits(column: Column, outputs: Sequence[Column]) -> bool:
     """Whether a column holds the kind of thing that the model predicts."""
     if column.shape in ("empty", "vector"):
         return False
-    words = [output for output in outputs if output.shape == "text"]
-    if words:
-        return any(label_set(output.probe) & label_set(column.probe) for output in words)
+    outputs = [output for output in outputs if names.same_subject(column.name, [output.name])] or outputs
+    texts = [output for output in outputs if output.shape == "text"]
+    if texts:
+        return any(label_set(output.probe) & label_set(column.probe) for output in texts)
     if column.shape == "fraction":
         return not any(hints.holds_classes(output) and len(label_set(output.probe)) <= 2 for output in outputs)
     return column.shape == "whole" or not any(output.shape == "whole" for output in outputs)
@@ -127,12 +131,23 @@ def _names_the_scores(survey: Survey) -> list[str]:
 
 def _only_other_number(survey: Survey, chosen: Sequence[str] = ()) -> list[str]:
     """If the predictions lie within its range."""
-    said, numeric = _answers(survey), list(filter(hints.holds_numbers, _others(survey, chosen)))
-    if not (len(_outputs(survey)) == len(said) >= len(numeric) == 1 and hints.holds_numbers(said[0])):
+    said = _answers(survey)
+    scores = [output for output in _outputs(survey) if survey.called(output.name) in names.SCORE_ROLES]
+    numeric = possible_amounts([*_others(survey, chosen), *scores])
+    if not (said and len(numeric) == 1 and all(map(hints.holds_numbers, said))):
+        return []
+    # Beside predicted amounts, "exam_score" is no model's score.
+    if scores and (names.plain_role(scores[0].name) or said[0].shape != "fraction" or hints.is_chance(said[0])):
         return []
     values = numeric[0].probe.parsed.values
     within = np.nanmin(values) <= np.nanmedian(said[0].probe.parsed.values) <= np.nanmax(values)
     return [numeric[0].name] if within else []
+
+
+def _behind_the_errors(survey: Survey) -> list[str]:
+    said = [answer.name for answer in _answers(survey) if answer.name in survey.head][:MOST_OUTPUTS]
+    found = {name for answer in said for name in hints.behind_errors(survey.head, answer)}
+    return [name for name in survey.free if name in found and survey.called(name) != "pred"]
 
 
 def _only_other_column(survey: Survey) -> list[str]:
@@ -148,6 +163,19 @@ def _only_other_column(survey: Survey) -> list[str]:
 def _is_not_of_other_classes(survey: Survey, name: str) -> bool:
     """Tells "label" from "class", which may each be an input. Between surer names the values decide nothing."""
     return not (is_one_of(name, known.POSSIBLE_TRUTH) and hints.has_other_classes(survey.rows[name], _outputs(survey)))
+
+
+def _is_of_the_answers_kind(survey: Survey, name: str) -> bool:
+    """A model that answers with amounts does not predict words."""
+    amounts = [answer for answer in _answers(survey) if answer.shape == "fraction" and not hints.is_chance(answer)]
+    has_its_own = names.same_subject(name, (output.name for output in _outputs(survey)))
+    return not amounts or has_its_own or hints.holds_numbers(survey.rows[name])
+
+
+def _is_named_in_an_output(survey: Survey, name: str) -> bool:
+    """As "Machine failure" is in "predicted_failure". Between several targets, it decides nothing."""
+    subjects = {names.stem(output.name) for output in _outputs(survey)} - {""}
+    return len(subjects) == 1 and subjects <= set(words(name))
 
 
 def _either(survey: Survey, truth: str, candidates: Sequence[str]) -> InputError | None:
@@ -194,20 +222,27 @@ def _predictions_follow_another(survey: Survey, truth: str) -> InputError | None
     predicted = head[said].parsed.values
     if not hints.explained(head[truth].parsed.values, predicted) < 0:
         return None
-    free = set(survey.free) - {truth, said}
+    free, flags = set(survey.free) - {truth, said}, []
     for name in questions.worth_suggesting(survey.header[:MOST_FOLLOWED_COLUMNS]):
         if (name in survey.rows and name not in free) or survey.called(name) == "pred":
             continue
         if hints.explained(head[name].parsed.values, predicted) > FOLLOWED:
             problem = f"{quoted(truth)} sounds like the truth, but {quoted(said)} is closer to {quoted(name)}."
             return questions.WhichColumn(f"{survey.file}: {problem}", "Choose with `truth`.", truth=name)
-    return None
+        if head[name].shape == "whole" and hints.is_chance_of(head[name], head[said]):
+            flags.append(name)
+    # Predictions between 0 and 1 that miss the amounts may be the chances of a yes or a no.
+    return questions.which_truth([truth, *flags], [said], head) if flags else None
 
 
 def _predictions_follow_a_recoding(survey: Survey, truth: str) -> InputError | None:
     """Such as Spark's numbering of the classes by how common they are, under a name that no layout knows."""
-    head, said = survey.head, [output.name for output in _answers(survey) if output.shape == "whole"]
-    if not said or truth not in head or has_word(truth, known.SURE_TRUTH_WORDS):
+    head, said = survey.head, [output.name for output in _answers(survey) if hints.holds_classes(output)]
+    if (
+        not any(head[name].shape == "whole" for name in said)
+        or truth not in head
+        or has_word(truth, known.SURE_TRUTH_WORDS)
+    ):
         return None
 
     def closeness(column: Column) -> float:
@@ -247,13 +282,19 @@ TRUTH = Search(
         Rule("one-hot", Strength.NAME, _one_hot),
         Rule("labels", Strength.NAME, _label_columns),
         Rule("name", Strength.NAME, _named),
+        Rule("errors", Strength.HINT, _behind_the_errors),
         Rule("same-classes", Strength.HINT, _holds_the_predicted_classes),
         Rule("named-classes", Strength.HINT, _names_the_scores),
         Rule("only-number", Strength.HINT, _only_other_number),
         Rule("loose-name", Strength.HINT, _best_named),
         Rule("only-column", Strength.HINT, _only_other_column),
     ),
-    tie_breaks=(_is_not_of_other_classes, lambda survey, name: not names.is_class_number(name)),
+    tie_breaks=(
+        _is_of_the_answers_kind,
+        _is_not_of_other_classes,
+        _is_named_in_an_output,
+        lambda survey, name: not names.is_class_number(name),
+    ),
     doubts=(
         _label_may_be_the_prediction,
         _another_holds_the_predicted_classes,

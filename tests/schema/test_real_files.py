@@ -464,7 +464,7 @@ def test_choosing_one_models_scores_does_not_make_its_answers_the_truth():
     said = {"Naive Bayes": ANIMALS[THREE["pred"]], **by_class("Naive Bayes ({})", THREE["score"])}
     said |= {"kNN": np.roll(said["Naive Bayes"], 1), **by_class("kNN ({})", np.roll(THREE["score"], 1, axis=0))}
     table = {"species": ANIMALS[THREE["truth"]], **said}
-    report = document(table, **question(table).example)
+    report = document(table, score=list(by_class("Naive Bayes ({})", THREE["score"])))
     assert (report["choices"]["truth"], values(report)["accuracy"]) == ("species", pytest.approx(RIGHT))
 
 
@@ -505,7 +505,7 @@ def test_no_command_is_suggested_for_the_luckiest_pair_of_inputs():
 
 
 def test_neither_of_two_equally_common_classes_is_called_the_rarer():
-    table = {"actual": ["ham", "spam"] * 3, "pred": ["ham"] * 5 + ["spam"]}
+    table = {"actual": ["cat", "dog"] * 3, "pred": ["cat"] * 5 + ["dog"]}
     assert document(table)["choices"]["positive_reason"] == "first"
     assert document({name: cells[1:] for name, cells in table.items()})["choices"]["positive_reason"] == "rarer"
 
@@ -522,7 +522,7 @@ LABELLED = {"actual": ANIMALS[THREE["truth"]], "pred": ANIMALS[THREE["pred"]]}
         (RIVALS | {"RF_basic": NOISE}, '"RF_basic"'),
         ({"y_true": SALES, "y_pred": SALES + 1, "price_true": NOISE, "price_pred": NOISE + 1}, '"price_pred"'),
         (LABELLED | {"choice": np.append(LABELLED["actual"][:-9], ["cat"] * 9)}, '"choice"'),
-        ({"y": TRUTH, "pred_lr": FLAGGED, "pred_rf": np.roll(FLAGGED, 1), "p1_lr": SCORE}, '"p1_lr"'),
+        ({"y": TRUTH, "pred_lr": FLAGGED, "pred_rf": np.roll(FLAGGED, 1), "p_final": SCORE}, '"p_final"'),
     ],
 )
 def test_a_models_column_that_is_not_used_is_named(table, left_out):

@@ -1,12 +1,13 @@
 import math
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from reportgen.core.judge.check import Found
 from reportgen.core.tasks.regression.checks import Capped
 from reportgen.core.tasks.regression.limits import Limit
-from reportgen.core.tasks.regression.scale import OtherScale
+from reportgen.core.tasks.regression.scale import OtherScale, other_scale
 from tests.core.judge.built import answer, outcome, regression, residuals
 
 pytestmark = pytest.mark.unit
@@ -103,3 +104,9 @@ def test_another_scale_needs_twenty_rows():
         "problem", scale
     )
     assert [answer("wrong-scale", regression(rows=rows)) for rows in (19, 20)] == ["few_cases", "clear"]
+
+
+@pytest.mark.parametrize(("level", "is_another_unit"), [(408, False), (5, True)])
+def test_a_timid_model_with_a_small_bias_is_not_in_another_unit(level, is_another_unit):
+    deviations = np.linspace(-2, 2, 50)
+    assert (other_scale(level + deviations, level + 4 + deviations / 2) is not None) == is_another_unit

@@ -19,6 +19,8 @@ OTHER_UNIT = 1.5
 FAR_OTHER_UNIT = 5
 # In standard deviations of the truth: an average that is off by this much is not the right one.
 OTHER_LEVEL = 0.25
+# Another unit would move the average by more than this share of itself. 412 for 408 is only a bias.
+OTHER_SIZE = 0.1
 # Beyond this many interquartile ranges, a pair would decide a correlation alone (Tukey's far fence, doubled).
 WILD = 6
 LOGARITHMS: tuple[Callable[[Array], Array], ...] = (np.log, np.log1p, np.log10, np.log2)
@@ -71,7 +73,9 @@ def _in_other_units(truth: Array, predicted: Array) -> OtherScale | None:
     # Noise in either column flattens one of the two regression lines, so the true factor lies between them.
     ratio = float(truth.std() / predicted.std())
     least, most = ratio * correlation, ratio / correlation
-    is_off_level = abs(predicted.mean() - truth.mean()) >= OTHER_LEVEL * truth.std()
+    is_off_level = abs(predicted.mean() - truth.mean()) >= max(
+        OTHER_LEVEL * truth.std(), OTHER_SIZE * abs(truth.mean())
+    )
     unit = OTHER_UNIT if is_off_level else FAR_OTHER_UNIT
     return OtherScale("units", explained, least) if least >= unit or most <= 1 / unit else None
 

@@ -1,0 +1,209 @@
+"""Columns whose own names do not say enough, and whose neighbours do."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import log_loss, roc_auc_score
+
+from reportgen.schema import names
+from tests.helpers import document, values
+from tests.schema.test_real_files import (
+    AMOUNTS,
+    ANIMALS,
+    CONFIDENCE,
+    FLAGGED,
+    NOISE,
+    RIGHT,
+    SCORE,
+    THREE,
+    TRUTH,
+    by_class,
+    notes,
+    question,
+)
+
+SALES, FORECAST = AMOUNTS["truth"], AMOUNTS["pred"]
+HOURS = pd.date_range("2024-01-01", periods=121, freq="h").astype(str)
+KINDS, ANSWERS = ANIMALS[THREE["truth"]], ANIMALS[THREE["pred"]]
+
+
+def rivals(report):
+    return [comparison["against"] for comparison in report["comparisons"]]
+
+
+@pytest.mark.parametrize(
+    ("table", "truth"),
+    [
+        (
+            {"prediction_time": HOURS[:-1], "target_time": HOURS[1:], "actual_ms": SALES, "rf_pred": FORECAST},
+            "actual_ms",
+        ),
+        ({"target": ["revenue"] * 120, "y": SALES, "yhat": FORECAST}, "y"),
+        ({"month": NOISE, "visitors": SALES, "pred": FORECAST, "residual": (SALES - FORECAST).round(3)}, "visitors"),
+        (
+            {
+                "a": NOISE,
+                "b": -NOISE,
+                "c": SALES + 1,
+                "kwh": SALES,
+                "pred": FORECAST,
+                "abs_error": abs(SALES - FORECAST),
+            },
+            "kwh",
+        ),
+        ({"fold": np.arange(120) % 3, "gross": SALES, "XGB_pred": FORECAST, "ARIMA_pred": SALES + 9}, "gross"),
+        ({"gross": SALES, "pred": FORECAST, "lower_90": FORECAST - 9, "upper_90": FORECAST + 9}, "gross"),
+        ({"oof_xgb": FORECAST, "oof_lgbm": SALES + 9, "career_score": SALES}, "career_score"),
+        ({"exam_score": SALES, "hours": NOISE, "predicted_exam_score": FORECAST}, "exam_score"),
+    ],
+)
+def test_the_truth_of_amounts(table, truth):
+    report = document(table)
+    assert (report["choices"]["truth"], values(report)["mae"]) == (truth, pytest.approx(np.mean(abs(SALES - FORECAST))))
+    assert "notes" not in report
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        {"visitors": SALES, "tickets": SALES + 1, "pred": FORECAST, "residual": NOISE},
+        {"gross": SALES, "budget": SALES + 1, "XGB_pred": FORECAST, "ARIMA_pred": SALES + 9},
+        {"pred": SCORE, "risk_score": SCORE**2},
+    ],
+)
+def test_a_truth_that_nothing_proves_is_a_question(table):
+    assert "no column is plainly the truth" in str(question(table))
+
+
+def test_a_few_predicted_marks_are_amounts():
+    table = {"actual_final_score": [45, 50, 56, 74], "predicted_final_score": [46.5, 50.5, 54.0, 74.0]}
+    assert values(document(table))["mae"] == 1
+
+
+def test_chances_beside_an_amount_that_they_miss_are_a_question():
+    table = {"disruption_true": abs(NOISE) / 20, "delirium": TRUTH, "oof_pred": SCORE}
+    assert question(table).example == {"truth": "delirium"}
+
+
+def test_the_ends_of_rivals_ranges_are_no_rivals():
+    table = {"actual": SALES}
+    for model, said in {"MLP": FORECAST, "XGBoost": SALES + 9}.items():
+        table |= {f"pred_{model}": said, f"low_{model}": said - 5, f"high_{model}": said + 5}
+    report = document(table)
+    assert rivals(report) == ["pred_XGBoost"]
+    assert report["choices"]["interval"][0]["columns"] == ["low_MLP", "high_MLP"]
+
+
+def test_weak_rivals_are_compared_and_inputs_are_not():
+    table = {"actual": SALES, "Mean baseline": np.full(120, SALES.mean() + 1), "Decision tree": FORECAST}
+    table |= {"Random forest": SALES + 1, "Polynomial ridge": SALES + 8 * NOISE, "linear_trend": NOISE}
+    assert rivals(document(table)) == ["Random forest", "Polynomial ridge", "Mean baseline"]
+
+
+def test_the_score_of_a_class_that_is_never_true_is_read_beside_pred():
+    scores = np.column_stack([THREE["score"] * 0.9, np.full(120, 0.1)])
+    report = document({"label": THREE["truth"], "pred": THREE["pred"], **by_class("p{}", scores, range(4))})
+    assert values(report)["log_loss"] == pytest.approx(log_loss(THREE["truth"], scores, labels=range(4)))
+
+
+@pytest.mark.parametrize("with_answers", [False, True])
+def test_rivals_with_a_score_for_each_class(with_answers):
+    flatter = THREE["score"] / 2 + 1 / 6
+    table = {"actual": KINDS, **by_class("rf_prob_{}", THREE["score"]), **by_class("xgb_prob_{}", flatter)}
+    table |= {"xgb_pred": np.roll(ANSWERS, 1), "rf_pred": ANSWERS} if with_answers else {}
+    report = document(table)
+    change = report["comparisons"][0]["metrics"]["log_loss"]
+    assert values(report)["accuracy"] == pytest.approx(RIGHT)
+    assert (change["value"], change["other"]) == pytest.approx(
+        [log_loss(KINDS, THREE["score"]), log_loss(KINDS, flatter)]
+    )
+    chosen = document(table, model="xgb_prob_cat")
+    assert values(chosen)["log_loss"] == pytest.approx(log_loss(KINDS, flatter))
+
+
+def test_a_prediction_that_could_be_either_rivals_is_a_question():
+    table = {"actual": KINDS, "pred": ANSWERS, **by_class("rf_prob_{}", THREE["score"])}
+    assert "the scores could be" in str(question(table | by_class("xgb_prob_{}", THREE["score"] / 2 + 1 / 6)))
+
+
+def test_a_rivals_score_is_found_though_another_has_none():
+    report = document({"y": TRUTH, "pred_lr": FLAGGED, "pred_rf": np.roll(FLAGGED, 1), "p1_lr": SCORE})
+    assert (rivals(report), values(report)["roc_auc"]) == (["pred_rf"], pytest.approx(roc_auc_score(TRUTH, SCORE)))
+
+
+def test_of_several_scores_the_one_that_gave_the_answers_is_used_and_the_other_named():
+    report = document({"actual": TRUTH, "xgb_score": np.roll(SCORE, 1), "svm_score": SCORE, "predicted": FLAGGED})
+    assert report["choices"]["score"] == ["svm_score"]
+    assert notes(report)["passed-over"].startswith('"xgb_score" may also')
+
+
+def test_the_only_other_column_of_the_true_classes_is_the_prediction():
+    table = {"true": KINDS, "colour": np.resize(["red", "grey"], 120), "result": ANSWERS}
+    assert values(document(table))["accuracy"] == pytest.approx(RIGHT)
+    for unclear in ({"result": KINDS}, {"verdict": np.roll(ANSWERS, 1)}):
+        assert "no column is plainly a prediction" in str(question(table | unclear))
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        {"true_label": KINDS, "predicted_label": np.char.add("a ", ANSWERS), "predicted_class": ANSWERS},
+        {"label": THREE["truth"], "rev_label": KINDS, "predictions": THREE["pred"], "predicted_classes": ANSWERS},
+    ],
+)
+def test_of_one_prediction_in_two_spellings_the_truths_is_used(table):
+    assert values(document(table))["accuracy"] == pytest.approx(RIGHT)
+
+
+def test_a_loosely_named_score_does_not_stop_a_model_of_three_classes():
+    status = np.where(np.arange(120) < 5, "warning", np.array(["normal", "danger"])[TRUTH])
+    report = document({"status": status, "predicted_status": status[::-1], "anomaly_score": NOISE})
+    assert '"anomaly_score" was not used' in notes(report)["unused"]
+
+
+def test_of_two_equally_common_classes_the_harmless_one_is_not_positive():
+    assert document({"actual": ["ham", "spam"] * 3, "pred": ["ham"] * 5 + ["spam"]})["positive"] == "spam"
+
+
+def test_an_alert_beside_a_score_is_named():
+    report = document({"label": TRUTH, "score": SCORE, "rule_alert": np.roll(FLAGGED, 1)})
+    assert notes(report)["passed-over"].startswith('"rule_alert" may also')
+
+
+def test_of_several_flags_the_one_that_the_prediction_names_is_the_truth():
+    table = {"Machine failure": TRUTH, "overheated": np.roll(TRUTH, 1), "predicted_failure": FLAGGED}
+    assert document(table)["choices"]["truth"] == "Machine failure"
+
+
+def test_a_score_and_its_copy_in_percent_are_one():
+    table = {
+        "actual": TRUTH,
+        "confidence_pct": (100 * CONFIDENCE).round(),
+        "confidence_0_1": CONFIDENCE,
+        "pred": FLAGGED,
+    }
+    assert document(table)["choices"]["score"] == ["confidence_0_1"]
+
+
+def test_a_score_goes_to_the_rival_that_it_names_most_fully():
+    table = {"y": TRUTH, "pred_svm": np.roll(FLAGGED, 1), "pred_svm_rbf": FLAGGED, "svm_rbf_churn_prob": SCORE}
+    table |= {"pred_rf": np.roll(FLAGGED, 2)}
+    preds = ["pred_svm", "pred_svm_rbf"]
+    assert [names.whose(score, preds) for score in ("svm_rbf_churn_prob", "svm_churn_prob", "p")] == [
+        *preds[::-1],
+        None,
+    ]
+    assert "score" not in document(table)["choices"]
+    assert document(table | {"svm_churn_prob": np.roll(SCORE, 1)})["choices"]["score"] == ["svm_churn_prob"]
+
+
+def test_naive_bayes_is_no_yardstick():
+    assert rivals(document({"y": TRUTH, "Naive Bayes": FLAGGED, "SVM": np.roll(FLAGGED, 1)})) == ["SVM"]
+
+
+@pytest.mark.parametrize(
+    "second",
+    [{"true_yield_strength": NOISE, "pred_yield_strength": -NOISE}, {"true_kind": KINDS, "pred_kind": ANSWERS}],
+)
+def test_no_tie_break_chooses_among_targets(second):
+    assert "Several targets" in str(question({"true_strain": SALES, "pred_strain": FORECAST, **second}))
