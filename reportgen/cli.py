@@ -13,10 +13,9 @@ from typing import Any
 
 import click
 
-from reportgen import config, console, files, startup
+from reportgen import config, console, files, helper, startup
 from reportgen.errors import ReportgenError, UsageError, printable
 from reportgen.options import SPECS, Options, Spec
-from reportgen.plots import helper
 from reportgen.values import Typed
 from reportgen.version import VERSION
 
@@ -121,13 +120,17 @@ def _report(predictions: str, options: Options) -> bool:
     # Once before the work, to fail early, and once after it, when the parts of every folder are known.
     files.check_targets(outputs, [Path(predictions), *files.named_in(options)])
 
-    has_charts = any(path.suffix.lower() in WITH_CHARTS for path in outputs)
-    with helper.started(wanted=has_charts and startup.has_spare_core()) as drawer:
-        return _made(predictions, replace(options, output=outputs), drawer)
+    helped = {path.suffix.lower() for path in outputs} if startup.has_spare_core() else set()
+    with (
+        helper.started("reportgen.plots.drawing", "draw", wanted=not helped.isdisjoint(WITH_CHARTS)) as drawer,
+        helper.started("reportgen.typesetting", "typeset", wanted=".pdf" in helped) as typesetter,
+    ):
+        return _made(predictions, replace(options, output=outputs), drawer, typesetter)
 
 
-def _made(predictions: str, options: Options, drawer: helper.Helper | None) -> bool:
+def _made(predictions: str, options: Options, drawer: helper.Helper | None, typesetter: helper.Helper | None) -> bool:
     startup.load_arrow()
+    startup.defer_numpy_extras()
     from reportgen import pipeline
     from reportgen.render import Renderer
     from reportgen.render.language import language
@@ -138,7 +141,7 @@ def _made(predictions: str, options: Options, drawer: helper.Helper | None) -> b
     with console.progress_bar(wanted=not options.quiet) as progress:
         result = pipeline.run(predictions, options, progress)
     files.check_targets(outputs, result.about.inputs)
-    renderer = Renderer(result, drawer)
+    renderer = Renderer(result, drawer, typesetter)
     with warnings.catch_warnings(record=True) as cautions:
         renderer.warn_of_slips()
         contents = {path: renderer.render(path.suffix) for path in outputs}

@@ -3,6 +3,10 @@
 import gc
 import os
 import sys
+from importlib.util import LazyLoader, find_spec, module_from_spec
+
+# SciPy touches every part of NumPy as it loads. These take a tenth of a small run, and no report uses them.
+NUMPY_EXTRAS = ("f2py", "testing", "polynomial", "fft", "ctypeslib")
 
 _owns_process = False
 
@@ -40,3 +44,18 @@ def load_arrow() -> None:
         pyarrow.array([])
     finally:
         del sys.meta_path[0]
+
+
+def defer_numpy_extras() -> None:
+    """Each is loaded when something in it is first used."""
+    if not _owns_process:
+        return
+    import numpy
+
+    for name in NUMPY_EXTRAS:
+        spec = None if f"numpy.{name}" in sys.modules else find_spec(f"numpy.{name}")
+        if spec and spec.loader:
+            spec.loader = LazyLoader(spec.loader)
+            sys.modules[spec.name] = module = module_from_spec(spec)
+            spec.loader.exec_module(module)
+            setattr(numpy, name, module)

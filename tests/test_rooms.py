@@ -24,8 +24,9 @@ MAY_IMPORT = {
     "core.analysis": f"numpy scipy {RESULTS} core.stats core.tasks.task",
     "core.tasks": f"numpy scipy {RESULTS} core.task_names core.stats core.judge content",
     "content": f"numpy {RESULTS} core.stats core.judge.rules about",
+    "typesetting": "weasyprint errors",
     "plots": "numpy matplotlib content.chart core.stats.arrays",
-    "render": f"numpy pyarrow babel jinja2 markupsafe weasyprint {BASICS} {RESULTS} core.stats core.judge "
+    "render": f"numpy pyarrow babel jinja2 markupsafe helper typesetting {BASICS} {RESULTS} core.stats core.judge "
     "core.task_names core.tasks content plots about",
 }
 MUST_NOT_IMPORT = {

@@ -3,7 +3,7 @@
 import json
 import warnings
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +12,8 @@ from reportgen.content.chart import Chart
 from reportgen.core.task_names import TASK_NAMES
 from reportgen.core.tasks import PRESENTERS, TASKS
 from reportgen.errors import listed
-from reportgen.plots.helper import Helper
-from reportgen.render import links, page
+from reportgen.helper import Helper
+from reportgen.render import links, page, pdf
 from reportgen.render.document import document
 from reportgen.render.gates import slip_warning
 from reportgen.render.outline import Outline
@@ -24,8 +24,8 @@ from reportgen.render.vocabulary import parts_of, vocabulary
 
 
 class Renderer:
-    def __init__(self, result: Result, helper: Helper | None = None) -> None:
-        self.result, self._helper = result, helper
+    def __init__(self, result: Result, drawer: Helper | None = None, typesetter: Helper | None = None) -> None:
+        self.result, self._drawer, self._typesetter = result, drawer, typesetter
         self.outline = Outline(PRESENTERS[result.evaluation.task](result))
 
     @cached_property
@@ -62,7 +62,7 @@ class Renderer:
     @cached_property
     def _pictures(self) -> Pictures:
         charts = list(parts_of(self.outline.sections, Chart))
-        return Pictures(self.templates, charts, self._helper)
+        return Pictures(self.templates, charts, self._drawer)
 
     def html(self, paged: bool = False, squeeze: int = 0) -> str:
         self.templates.share({"picture": self._pictures})
@@ -85,10 +85,8 @@ class Renderer:
         return self.templates.render("terminal.txt.j2", written=written)
 
     def _pdf(self) -> bytes:
-        from reportgen.render.pdf import pdf
-
-        pages = (self.html(paged=True, squeeze=squeeze) for squeeze in range(len(SQUEEZES)))
-        return pdf(pages, self.json(), self.result.about.created)
+        pages = [partial(self.html, paged=True, squeeze=squeeze) for squeeze in range(len(SQUEEZES))]
+        return pdf.pdf(pages, self.json(), self.result.about.created, self._typesetter)
 
     def _mistakes(self) -> Iterable[bytes]:
         from reportgen.render.spreadsheet import csv

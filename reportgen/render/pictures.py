@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from reportgen.content.chart import Chart, ChartWords
 from reportgen.content.message import Text
-from reportgen.plots.helper import Helper, Job
+from reportgen.helper import Helper, Job
 from reportgen.render.templates import Templates
 
 
@@ -22,7 +22,7 @@ class Pictures:
         self._mark = f"picture:{os.urandom(8).hex()}:"
         self._coming: Iterator[tuple[Chart, bytes]] = iter(())
         if helper:
-            self._coming = zip(charts, helper.draw([self._job(chart) for chart in charts]), strict=False)
+            self._coming = zip(charts, helper.run([self._job(chart) for chart in charts]), strict=False)
 
     def _job(self, chart: Chart) -> Job:
         across, up = (self._catalogue.wording(f"charts.{chart.id}.{axis}") or "" for axis in "xy")

@@ -51,15 +51,22 @@ def gap_sums(probability: Array, outcome: Array, buckets: Buckets) -> Sums:
 
 
 def isotonic(values: Array, weights: Array) -> Array:
-    """The nearest sequence that never falls, by the max-min formula.
+    """The nearest sequence that never falls, by pooling adjacent violators. The weights must be above 0.
 
     Barlow, Bartholomew, Bremner and Brunk (1972), Statistical Inference under Order Restrictions.
     SciPy has this too, but importing scipy.optimize would add about 0.4 s to every report.
     """
-    runs = np.triu(np.ones((len(values), len(values)), bool))
-    means = ratio(np.cumsum(runs * (values * weights), axis=1), np.cumsum(runs * weights, axis=1))
-    least_onwards = np.fmin.accumulate(means[:, ::-1], axis=1)[:, ::-1]
-    return np.asarray(np.where(runs, least_onwards, -np.inf).max(axis=0))
+    pools: list[tuple[float, float, int]] = []
+    for mean, weight in zip(values.tolist(), weights.tolist(), strict=True):
+        size = 1
+        while pools and pools[-1][0] > mean:
+            earlier_mean, earlier_weight, earlier_size = pools.pop()
+            mean = (earlier_mean * earlier_weight + mean * weight) / (earlier_weight + weight)
+            weight += earlier_weight
+            size += earlier_size
+        pools.append((mean, weight, size))
+    means, _, sizes = zip(*pools, strict=True)
+    return np.repeat(means, sizes)
 
 
 def _bins(table: Distribution, cuts: Array) -> tuple[Array, Array, Array]:

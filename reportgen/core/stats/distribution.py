@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from reportgen.core.stats.arrays import ROUNDING, Array
+from reportgen.core.stats.arrays import ROUNDING, TINY, Array
 from reportgen.core.stats.threads import sorted_in_halves
 from reportgen.frozen import frozen
 
@@ -12,6 +12,8 @@ MIDDLE, WILD_REACH = np.array([0.1, 0.9]), 3
 AXIS_PADDING, LONE_VALUE_PADDING = 0.04, 0.05
 # Ticks on a shorter axis, relative to its values, could not be told apart.
 LEAST_PADDING = 1e-9
+# To look values up in an even grid is several times faster than to search for them, if few of its cells hold a cut.
+GRID_CELLS, CELLS_A_CUT = 1 << 14, 16
 
 
 def _run_starts(ordered: Array) -> Array:
@@ -28,7 +30,22 @@ def _with_gaps(edges: Array) -> Array:
 
 def bin_of(cuts: Array, values: Array) -> Array:
     """The index of the last cut at or below each value; the first bin also takes what lies below it."""
-    return np.searchsorted(cuts[1:], values, side="right")
+    inner = cuts[1:]
+    is_worth_a_grid = len(values) >= GRID_CELLS and 1 < len(inner) <= GRID_CELLS // CELLS_A_CUT
+    if not (is_worth_a_grid and values.dtype == float and TINY < inner[-1] - inner[0] < np.inf):
+        return np.searchsorted(inner, values, side="right")
+
+    def cell_of(numbers: Array) -> Array:
+        with np.errstate(over="ignore"):
+            places = (numbers - inner[0]) * (GRID_CELLS / (inner[-1] - inner[0]))
+        return np.asarray(np.clip(places, 0, GRID_CELLS, out=places), np.intp)
+
+    # A larger number never gets an earlier cell. So in a cell without a cut, all values share a bin.
+    cuts_in_cell = np.bincount(cell_of(inner), minlength=GRID_CELLS + 1)
+    bins = np.where(cuts_in_cell, -1, np.cumsum(cuts_in_cell)).take(cell_of(values))
+    beside_a_cut = np.flatnonzero(bins < 0)
+    bins[beside_a_cut] = np.searchsorted(inner, values[beside_a_cut], side="right")
+    return np.asarray(bins)
 
 
 def _weight_by_bin(cuts: Array, values: Array, weight: Array | None) -> Array:
@@ -63,6 +80,10 @@ class Distribution:
         if edges is None and weight is None:
             return cls._counted(values, positive)
         cuts = np.unique(values) if edges is None else _with_gaps(edges)
+        if weight is None and positive is not None:
+            # Counts subtract exactly, which saves picking out the many negatives.
+            everyone, positives = (_weight_by_bin(cuts, part, None) for part in (values, values.compress(positive)))
+            return cls(cuts, np.array([everyone - positives, positives], float))._occupied()
         sides: list[Array | slice] = [slice(None)] if positive is None else [~positive, positive]
         weights = np.empty((len(sides), len(cuts)))
         for row, side in zip(weights, sides, strict=True):

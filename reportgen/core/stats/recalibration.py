@@ -4,7 +4,7 @@ Cox (1958), "Two further applications of a model for binary regression", Biometr
 """
 
 import numpy as np
-from scipy.special import expit, logit
+from scipy.special import logit
 
 from reportgen.core.stats.arrays import EPSILON, Array
 from reportgen.core.stats.distribution import Distribution
@@ -23,7 +23,14 @@ RIDGE, LEAST_INFORMATION = 1e-14, 1e-30
 
 
 def log_odds(probability: Array) -> Array:
-    return np.asarray(logit(np.clip(probability, EPSILON, 1 - EPSILON)))
+    inside = np.clip(probability, EPSILON, 1 - EPSILON)
+    return np.asarray(np.log(inside / (1 - inside)))
+
+
+def _chance(odds: Array) -> Array:
+    """Of log odds. SciPy's `expit` and `logit` take one value at a time, and several times as long as NumPy."""
+    with np.errstate(over="ignore"):
+        return np.asarray(1 / (1 + np.exp(-odds)))
 
 
 @frozen
@@ -70,9 +77,9 @@ class Recalibration:
         """Each case's pull on the two values. Their spread is the sandwich variance (White 1982, Econometrica 50)."""
         intercept, slope = np.nan_to_num(self.line)
         leverage = self.slope_direction[0] + self.slope_direction[1] * odds
-        shifted_residual = outcome - expit(np.nan_to_num(self.intercept) + odds)
+        shifted_residual = outcome - _chance(np.nan_to_num(self.intercept) + odds)
         return {
-            "calibration_slope": leverage * (outcome - expit(intercept + slope * odds)),
+            "calibration_slope": leverage * (outcome - _chance(intercept + slope * odds)),
             "calibration_intercept": shifted_residual / max(self.intercept_information, LEAST_INFORMATION),
         }
 
@@ -82,7 +89,7 @@ def _newton(table: Distribution, line: Array, free: int) -> tuple[Array, Array]:
     odds, weight, positive, total = table.values, table.combined, table.weights[1], table.weights.sum()
     cap, last_step = FIRST_CAP, np.zeros(2)
     for _ in range(MOST_STEPS):
-        fitted = expit(line[0] + line[1] * odds)
+        fitted = _chance(line[0] + line[1] * odds)
         residual = positive - weight * fitted
         curvature = weight * fitted * (1 - fitted)
         moment = curvature * odds

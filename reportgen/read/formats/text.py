@@ -86,14 +86,18 @@ class TextTable(Table):
         reading = pyarrow.csv.ReadOptions(
             column_names=self.header + trailing, block_size=4 * len(block) + 1, use_threads=False
         )
-        parsing = pyarrow.csv.ParseOptions(delimiter=sep, newlines_in_values='"' in block, ignore_empty_lines=False)
+        has_quotes = '"' in block
+        parsing = pyarrow.csv.ParseOptions(
+            delimiter=sep, quote_char=has_quotes and '"', newlines_in_values=has_quotes, ignore_empty_lines=False
+        )
+        content = block.encode()
         converting = pyarrow.csv.ConvertOptions(column_types=types, include_columns=list(types), null_values=_NULLS)
         try:
-            table = pyarrow.csv.read_csv(pa.py_buffer(block.encode()), reading, parsing, converting)
+            table = pyarrow.csv.read_csv(pa.py_buffer(content), reading, parsing, converting)
         except pa.ArrowInvalid:
             return None
         last_line = block[block.rfind("\n", 0, -1) + 1 :]
-        line_count = block.count("\n", 0, -1) + 1
+        line_count = np.count_nonzero(np.frombuffer(content, np.uint8)[:-1] == ord("\n")) + 1
         if len(table) != line_count or last_line.count('"') % 2:
             return None
         rows = Rows.of(dict(zip(types, table.columns, strict=True)), self.origin, range(line, line + len(table)))

@@ -1,6 +1,6 @@
-"""A second process that draws the charts. It loads matplotlib while the first is still reading the input.
+"""A further process that runs one function. It loads a slow library while the first process reads the input.
 
-A thread would not do, since imports and drawing both hold the interpreter's lock.
+A thread would not do, since imports, drawing and typesetting all hold the interpreter's lock.
 """
 
 import pickle
@@ -9,29 +9,31 @@ import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from importlib import import_module
 from threading import Thread
 from typing import Any
 
 Job = tuple[Any, ...]
-"""The arguments of `draw`."""
+"""The arguments of the function."""
 
 
-def serve() -> None:
-    """Draws each list of jobs that comes in, until the first process is gone."""
+def serve(module_name: str, function_name: str) -> None:
+    """Does each list of jobs that comes in, until the first process is gone. The module must have a `warm_up`."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    from reportgen.plots.drawing import draw, warm_up
-
-    warm_up()
+    module = import_module(module_name)
+    module.warm_up()
+    work = getattr(module, function_name)
     with suppress(EOFError):
         while True:
             for job in pickle.load(sys.stdin.buffer):
-                pickle.dump(draw(*job), sys.stdout.buffer)
+                pickle.dump(work(*job), sys.stdout.buffer)
                 sys.stdout.buffer.flush()
 
 
 class Helper:
-    def __init__(self) -> None:
-        code = f"import gc, sys; gc.disable(); sys.path[:] = {sys.path!r}; from {__name__} import serve; serve()"
+    def __init__(self, module: str, function: str) -> None:
+        prelude = f"import gc, sys; gc.disable(); sys.path[:] = {sys.path!r}; from {__name__} import serve"
+        code = f"{prelude}; serve({module!r}, {function!r})"
         self._process = subprocess.Popen(
             [sys.executable, "-c", code], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
         )
@@ -42,14 +44,14 @@ class Helper:
             pickle.dump(jobs, self._process.stdin)
             self._process.stdin.flush()
 
-    def _received(self, count: int) -> Iterator[bytes]:
+    def _received(self, count: int) -> Iterator[Any]:
         assert self._process.stdout
         with suppress(EOFError, pickle.UnpicklingError):
             for _ in range(count):
                 yield pickle.load(self._process.stdout)
 
-    def draw(self, jobs: Sequence[Job]) -> Iterator[bytes]:
-        """Begins at once, and gives the pictures in order. They end early if the process fails."""
+    def run(self, jobs: Sequence[Job]) -> Iterator[Any]:
+        """Begins at once, and gives the results in order. They end early if the process fails."""
         # A pipe takes little before it blocks, and the other process may still be loading.
         Thread(target=self._send, args=(jobs,), daemon=True).start()
         return self._received(len(jobs))
@@ -61,11 +63,11 @@ class Helper:
 
 
 @contextmanager
-def started(wanted: bool) -> Iterator[Helper | None]:
+def started(module: str, function: str, wanted: bool) -> Iterator[Helper | None]:
     """None where it is not wanted, or no process can be started."""
     helper = None
     with suppress(OSError):
-        helper = Helper() if wanted and sys.executable else None
+        helper = Helper(module, function) if wanted and sys.executable else None
     try:
         yield helper
     finally:
