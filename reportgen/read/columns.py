@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.core.stats.arrays import Array, cache_sized
+from reportgen.core.stats.arrays import Array, code_counts
 from reportgen.errors import InputError, quoted
 from reportgen.frozen import frozen
 from reportgen.read import floats, numbers
@@ -95,12 +95,6 @@ def _take(values: Any, rows: Array) -> Any:
     return pa.chunked_array(taken)
 
 
-def _counts(codes: Array, kinds: int) -> Array:
-    """NumPy first widens the codes that it counts, so where the kinds are few it gets a run at a time."""
-    runs = cache_sized(codes) if kinds < PROBE_ROWS else [codes]
-    return np.asarray(sum(np.bincount(run, minlength=kinds) for run in runs))
-
-
 def lines_of(lines: Array | range, rows: Array) -> Array:
     return rows + lines.start if isinstance(lines, range) else lines[rows]
 
@@ -161,7 +155,7 @@ class Column:
         texts = [*as_text(pa.chunked_array([values.chunk(0).dictionary])).to_pylist(), ""]
         places = pa.chunked_array([chunk.indices for chunk in values.chunks])
         codes = np.asarray(places.fill_null(len(texts) - 1) if places.null_count else places)
-        counts = _counts(codes, len(texts))
+        counts = code_counts(codes, len(texts))
         used = np.flatnonzero(counts)
         if used[-1] >= len(used):
             # Some entries of the dictionary are in no row, so the codes close ranks.

@@ -87,7 +87,8 @@ def is_chance_of(truth: Column, said: Column) -> bool:
 
 
 def only_0_and_1(values: Array) -> bool:
-    return bool(((values == 0) | (values == 1) | np.isnan(values)).all() and not np.isnan(values).all())
+    are_marks = (((part == 0) | (part == 1) | np.isnan(part)).all() for part in cache_sized(values))
+    return all(are_marks) and not np.isnan(values).all()
 
 
 def is_one_hot(values: Array) -> bool:

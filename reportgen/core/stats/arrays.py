@@ -14,6 +14,8 @@ EPSILON = float(np.finfo(float).eps)
 ROUNDING = 1e-12
 # So many numbers, and a copy or two, stay in the processor's cache.
 CACHED_CELLS = 100_000
+# With more kinds than this, adding up the counts of each run would cost more than it saves.
+FEW_KINDS = 2000
 # Stands in for a zero that would be divided by.
 TINY = 1e-300
 
@@ -44,3 +46,9 @@ def occurrences(keys: Array) -> Array:
 def cache_sized(values: Array) -> list[Array]:
     """Runs of rows on which several steps in a row are quick, and make only small copies."""
     return np.array_split(values, 1 + values.size // CACHED_CELLS)
+
+
+def code_counts(codes: Array, kinds: int) -> Array:
+    """How often each code from 0 to below `kinds` stands. NumPy first widens the codes, so it gets a run at a time."""
+    runs = cache_sized(codes) if kinds < FEW_KINDS else [codes]
+    return np.asarray(sum(np.bincount(run, minlength=kinds) for run in runs))

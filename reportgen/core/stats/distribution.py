@@ -32,13 +32,15 @@ def bin_of(cuts: Array, values: Array) -> Array:
     """The index of the last cut at or below each value; the first bin also takes what lies below it."""
     inner = cuts[1:]
     is_worth_a_grid = len(values) >= GRID_CELLS and 1 < len(inner) <= GRID_CELLS // CELLS_A_CUT
-    if not (is_worth_a_grid and values.dtype == float and TINY < inner[-1] - inner[0] < np.inf):
+    span = float(inner[-1]) - float(inner[0]) if is_worth_a_grid else 0
+    if values.dtype != float or not TINY < span < np.inf:
         return np.searchsorted(inner, values, side="right")
 
     def cell_of(numbers: Array) -> Array:
         with np.errstate(over="ignore"):
-            places = (numbers - inner[0]) * (GRID_CELLS / (inner[-1] - inner[0]))
-        return np.asarray(np.clip(places, 0, GRID_CELLS, out=places), np.intp)
+            places = (numbers - inner[0]) * (GRID_CELLS / span)
+        # As in a search, NaN comes after every number.
+        return np.asarray(np.fmin(np.maximum(places, 0, out=places), GRID_CELLS, out=places), np.intp)
 
     # A larger number never gets an earlier cell. So in a cell without a cut, all values share a bin.
     cuts_in_cell = np.bincount(cell_of(inner), minlength=GRID_CELLS + 1)
@@ -97,12 +99,14 @@ class Distribution:
         distinct, counts = ordered[starts], np.diff(starts, append=len(values))
         if positive is None:
             return cls(distinct, counts[None].astype(float))
-        positives = np.bincount(np.searchsorted(distinct, sorted_in_halves(values[positive])), minlength=len(distinct))
+        positives = np.bincount(
+            np.searchsorted(distinct, sorted_in_halves(values.compress(positive))), minlength=len(distinct)
+        )
         return cls(distinct, np.array([counts - positives, positives], float))
 
     def _occupied(self) -> "Distribution":
-        used = self.weights.any(axis=0)
-        return self if used.all() else Distribution(self.values[used], self.weights[:, used])
+        used = np.flatnonzero(self.weights.any(axis=0))
+        return self if len(used) == len(self.values) else Distribution(self.values[used], self.weights.take(used, 1))
 
     def __add__(self, other: "Distribution") -> "Distribution":
         values = np.union1d(self.values, other.values)
@@ -116,7 +120,7 @@ class Distribution:
         """The weight at each value, whatever its side."""
         if len(self.weights) == 1:
             return np.asarray(self.weights[0])
-        return np.asarray(self.weights.sum(axis=0))
+        return np.asarray(self.weights[0] + self.weights[1])
 
     def quantile(self, share: float | Array) -> Array:
         """Equal to the quantile of repeated rows, averaging where the share falls exactly between two values."""
@@ -133,7 +137,7 @@ class Distribution:
         shares = (1 - np.cos(np.linspace(0, np.pi, count))) / 2
         picked = [self.values[:1]]
         for side in self.weights[sides]:
-            present = np.flatnonzero(side)
+            present = np.flatnonzero(side != 0)
             if len(present) > count:
                 running = np.cumsum(side[present])
                 present = present[np.searchsorted(running[:-1], shares * running[-1])]
@@ -142,9 +146,11 @@ class Distribution:
 
     def binned(self, cuts: Array) -> "Distribution":
         """Lump each value at the cut at or below it."""
-        sizes = np.diff(np.searchsorted(self.values, cuts[1:]), prepend=0, append=len(self.values))
-        bins = np.repeat(np.arange(len(cuts)), sizes)
-        return Distribution(cuts, np.array([np.bincount(bins, side, len(cuts)) for side in self.weights]))
+        starts = np.append(0, np.searchsorted(self.values, cuts[1:]))
+        filled = np.diff(starts, append=len(self.values)) > 0
+        weights = np.zeros((len(self.weights), len(cuts)))
+        weights[:, filled] = np.add.reduceat(self.weights, starts[filled], axis=1)
+        return Distribution(cuts, weights)
 
     def coarse(self, count: int) -> "Distribution":
         """A small table in which the weight at or above each remaining value is still exact."""

@@ -1,6 +1,7 @@
 """What a score table says about every possible threshold."""
 
 from decimal import ROUND_FLOOR, Decimal
+from functools import cached_property
 
 import numpy as np
 
@@ -102,6 +103,10 @@ class Cutoffs:
         self.alarms, self.caught = from_top(table.weights)
         self.prices = prices
 
+    @cached_property
+    def _flagged(self) -> Array:
+        return np.asarray(self.alarms + self.caught)
+
     def at_index(self, index: int, role: str = "", target: float | None = None) -> Point:
         return self._point(index, self._plainest(index), role, target)
 
@@ -110,7 +115,7 @@ class Cutoffs:
 
     def top(self, share: float) -> Point:
         """The highest threshold that flags at least this share. Tied scores are flagged together."""
-        return self.at_index(_last_reaching(self.alarms + self.caught, share), "top", share)
+        return self.at_index(_last_reaching(self._flagged, share), "top", share)
 
     def catching(self, share: float) -> Point:
         return self.at_index(_last_reaching(self.caught, share), "catch", share)

@@ -13,7 +13,7 @@ from reportgen.core.stats.threads import threaded
 from reportgen.errors import InputError, quoted
 from reportgen.read import names
 from reportgen.read.columns import Origin, Rows, as_text
-from reportgen.read.formats.decoding import read_blocks
+from reportgen.read.formats.decoding import line_ends, read_blocks
 from reportgen.read.formats.dialect import sniff
 from reportgen.read.formats.fields import BadQuote, records, with_doubled_quotes
 from reportgen.read.formats.files import File
@@ -97,7 +97,7 @@ class TextTable(Table):
         except pa.ArrowInvalid:
             return None
         last_line = block[block.rfind("\n", 0, -1) + 1 :]
-        line_count = np.count_nonzero(np.frombuffer(content, np.uint8)[:-1] == ord("\n")) + 1
+        line_count = line_ends(content) + (not block.endswith("\n"))
         if len(table) != line_count or last_line.count('"') % 2:
             return None
         rows = Rows.of(dict(zip(types, table.columns, strict=True)), self.origin, range(line, line + len(table)))

@@ -8,7 +8,7 @@ import numpy as np
 
 from reportgen.core.cases import Cases, Output
 from reportgen.core.settings import Settings
-from reportgen.core.stats.arrays import Array, Sums
+from reportgen.core.stats.arrays import Array, Sums, code_counts
 from reportgen.core.stats.tally import Buckets, Tally
 from reportgen.core.tasks.task import ScoreKind, Setup, Task
 from reportgen.frozen import frozen
@@ -72,7 +72,7 @@ class Classification(Task):
         return "one_class" if np.count_nonzero(tally.total["actual"]) < 2 else None
 
     def notes(self, cases: Cases, output: Output) -> ClassSizes:
-        rows = np.bincount(cases.truth, minlength=len(self.classes))
+        rows = code_counts(cases.truth, len(self.classes))
         if cases.weight is None:
             return ClassSizes(rows, rows)
         return ClassSizes(rows, np.bincount(cases.truth, cases.weight, len(self.classes)))

@@ -129,7 +129,7 @@ class Multiclass(Classification):
             for index, score in enumerate(output.score.T):
                 # Both rank metrics need only how the other cases fall among the class's own.
                 positive = cases.truth == index
-                yield Variable(index, score, positive, np.unique(np.append(score[positive], score[0])))
+                yield Variable(index, score, positive, np.unique(np.append(score.compress(positive), score[0])))
 
     def plan(self, profile: Profile) -> MulticlassPlan:
         exact, influences, policy = {}, {}, 0
