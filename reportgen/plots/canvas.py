@@ -146,10 +146,26 @@ def svg(draw: Callable[[Axes], None], labels: tuple[str, str]) -> bytes:
     return _smaller(output.getvalue())
 
 
+def _without_bare_groups(document: bytes) -> bytes:
+    """Half of matplotlib's elements are groups that only name a part, and each takes time to set in a PDF."""
+    open_groups: list[bool] = []
+
+    def kept(tag: re.Match[bytes]) -> bytes:
+        if tag[0] == b"</g>":
+            return b"" if open_groups.pop() else tag[0]
+        is_bare = bool(re.fullmatch(rb'<g id="[^"]*"/?>', tag[0]))
+        if not tag[0].endswith(b"/>"):
+            open_groups.append(is_bare)
+        return b"" if is_bare else tag[0]
+
+    return re.sub(rb"</?g\b[^>]*>", kept, document)
+
+
 def _smaller(document: bytes) -> bytes:
     document = re.sub(
         rb"(?<=[ \"]\d\.\d\d)\d{4}\b|(?<=[ \"]\d\d\.\d\d)\d{3,4}\b|(?<=[ \"]\d\d\d\.\d\d)\d{3,4}\b",
         b"",
         document[document.index(b"<svg") :],
     )
-    return re.sub(rb"\s+", b" ", document)
+    document = re.sub(rb' transform="rotate\(-0 [^"]*"(?=>)', b"", document)
+    return re.sub(rb"\s+", b" ", _without_bare_groups(document))
