@@ -7,7 +7,10 @@ from functools import lru_cache
 
 from reportgen.errors import InputError, did_you_mean, listed, nearest, quoted
 
-_WORD = re.compile(r"[A-Z]+(?![^\W\d_A-Z])|[A-Z]?[^\W\d_A-Z]+|\d+")
+# Chinese, Japanese and Korean set no space before a word in Latin letters.
+_EAST_ASIAN = "\u3041-\u30fa\u30fc-\u9fff\uac00-\ud7a3"
+_SMALL = rf"[^\W\d_A-Z{_EAST_ASIAN}]"
+_WORD = re.compile(rf"[A-Z]+(?!{_SMALL})|[A-Z]?{_SMALL}+|\d+|[{_EAST_ASIAN}]+")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u00ad"))
 
 

@@ -61,13 +61,13 @@ POSSIBLE_PRED = "label labels output response"
 WORDS = {
     "truth": "actual actuals true truth observed obs gold gt aktual sebenarnya realisasi observado observada reel "
     "observados reelle reels reelles observe observee observees tatsachlich tatsachliche tatsachlicher tatsaechlich "
-    "tatsaechliche tatsaechlicher beobachtet gercek",
+    "tatsaechliche tatsaechlicher beobachtet gercek 真实 真实值 实际值 実測値 실제값",
     "pred": "pred preds predict predicted prediction predictions forecast forecasted estimate estimated hat yhat "
     "fitted scored prediksi diprediksi ramalan perkiraan prediccion predicciones predicho predicha pronostico "
     "pronosticado estimado estimada previsto prevista previsao previsoes predicao predito predita predit predite prevu "
     "prevue prevision prognose prognosewert prognostiziert vorhersage vorhergesagt vorhergesagte vorhergesagter "
     "predichos predichas estimados previstos previstas preditos predits predites prevues previsions vorhersagen "
-    "tahmin tahmini",
+    "tahmin tahmini 预测 预测值 予測 予測値 예측 예측값",
     "probability": "p pr prob proba probs probas probability probabilities propensity softmax probabilitas peluang "
     "probabilidad probabilidade probabilite wahrscheinlichkeit",
     "logit": "logit logits",
@@ -132,12 +132,14 @@ ALGORITHMS = (
     "transformer bert roberta distilbert resnet vgg efficientnet vit gpt llama arima sarima sarimax ets holt_winters "
     "prophet nbeats nhits deepar tft tabnet ensemble stacking "
     "tcn conv_1d conv_lstm densenet mobilenet convnext deberta electra indobert xlnet fasttext tfidf gbr rfr histgb "
-    "moving_average moving_avg exp_smoothing exponential_smoothing"
+    "moving_average moving_avg exp_smoothing exponential_smoothing patch_tst autoformer itransformer timesnet timesfm "
+    "dlinear nlinear tabpfn alexnet lenet xception unet yolo qwen deepseek mistral mixtral chatgpt"
 )
 # These may also be inputs or settings, so they count only beside one of those above, or with a word such as "pred".
 MAYBE_MODELS = (
     "rf lr dt nn nb gb et tree forest linear logistic ridge huber theta naive seasonal_naive dummy baseline "
-    "old new champion challenger bayes neural hybrid blend voting majority heuristic rules"
+    "old new champion challenger bayes neural hybrid blend voting majority heuristic rules "
+    "informer chronos inception swin bart albert claude gemini gemma phi"
 )
 # Those of them that are seldom part of an input's name, so that they count in a longer name beside two sure models.
 LIKELY_MODELS = "rf linear logistic ridge huber naive persistence dummy baseline heuristic"

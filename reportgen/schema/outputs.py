@@ -12,7 +12,7 @@ from reportgen.schema import bounds, forecast, hints, names, questions
 from reportgen.schema import conventions as known
 from reportgen.schema.proposals import Proposal, Role, Strength, best
 from reportgen.schema.rules import Group, Rule, Search, by_layout, together
-from reportgen.schema.scores import PARTS_ANSWERS, separation
+from reportgen.schema.scores import PARTS_ANSWERS, may_be_an_input, separation
 from reportgen.schema.spelling import in_order, label_set
 from reportgen.schema.survey import Survey
 from reportgen.schema.told import told_answers, told_order
@@ -21,6 +21,10 @@ from reportgen.schema.told import told_answers, told_order
 _USEFULNESS = {"probability": 4, "confidence": 3, "logit": 3, "pred": 3, "score": 2, "raw": 1}
 # As R². Predicting the mean gives 0, and unrelated numbers with the truth's own mean and spread give -1.
 WEAKEST_RIVAL = -0.5
+# A column that follows a model's predictions better than their own mean does is on their scale.
+CLOSE_RIVAL = 0
+# So that a very wide table costs no time.
+MOST_RIVALS_FOLLOWED = 10
 # What a share loses when it is rounded to a whole percent.
 HALF_A_PERCENT = 0.00501
 
@@ -62,6 +66,22 @@ def _called_scores(survey: Survey) -> list[str]:
     return [name for name in called if survey.rows[name].shape != "text"]
 
 
+def _only_mentions_a_model(survey: Survey, name: str) -> bool:
+    has_more_words = len(words(name)) > 1 and not (names.role(name) or names.is_named_for_model(name))
+    return has_more_words and name in survey.named_for_models
+
+
+def _is_like_a_prediction(survey: Survey, name: str) -> bool:
+    """Unlike "xgb_seconds". A weak model may miss the truth, and still follow a rival that does not."""
+    truth, column = survey.truth, survey.rows[name]
+    least = 0 if hints.holds_classes(column) else WEAKEST_RIVAL
+    if hints.follows(truth, column) > least:
+        return True
+    others = [survey.rows[other] for other in survey.named_for_models[:MOST_RIVALS_FOLLOWED] if other != name]
+    alike = (other for other in others if other.shape == column.shape)
+    return any(hints.follows(other, column) > CLOSE_RIVAL and hints.follows(truth, other) > least for other in alike)
+
+
 def _is_no_prediction(survey: Survey, name: str) -> bool:
     """An end of a range, a constant that is no class, or a column named like a model that holds something else."""
     column, truth = survey.rows[name], survey.truth
@@ -70,10 +90,7 @@ def _is_no_prediction(survey: Survey, name: str) -> bool:
     is_end = names.is_bound(name, truth.name) or name in bounds.ends(survey.named_for_models, truth.name)
     if hints.holds_numbers(column) and is_end:
         return True
-    # "xgb_seconds" is no rival of "lstm_seconds".
-    only_mentions_a_model = name in survey.named_for_models and not (names.role(name) or names.is_named_for_model(name))
-    least = 0 if hints.holds_classes(column) else WEAKEST_RIVAL
-    if only_mentions_a_model and len(words(name)) > 1 and not hints.follows(truth, column) > least:
+    if _only_mentions_a_model(survey, name) and not _is_like_a_prediction(survey, name):
         return True
     constant = hints.distinct(column) == 1 < hints.distinct(truth)
     if (names.role(name) and not constant) or survey.told.classes or hints.is_polarity(column):
@@ -220,16 +237,11 @@ def _scores_about_the_truth(survey: Survey) -> list[str]:
     return [name for name in _lone_scores(survey) if names.same_subject(name, partners)]
 
 
-def _may_be_an_input(survey: Survey, name: str) -> bool:
-    """Such as "credit_score"."""
-    return names.role(name) == "score" and name not in survey.named_for_models
-
-
 def _rival_scores(survey: Survey) -> list[Group]:
     """Beside rival predictions, the score of each by name, up to the first that has none."""
     preds, found = survey.columns("pred"), scores(survey)
     if not preds:
-        return _rivals(survey, [name for name in found if not _may_be_an_input(survey, name)])
+        return _rivals(survey, [name for name in found if not may_be_an_input(survey, name)])
     owned = [[name for name in found if names.whose(name, preds) == pred] for pred in preds]
     partners = [best(own, lambda name: -len(names.stem(name))) for own in owned]
     return together(own[0] for own in takewhile(lambda own: len(own) == 1, partners)) if len(preds) > 1 else []

@@ -1,5 +1,7 @@
 """Columns that look like a model's but were given no role, so that the report can name them."""
 
+import numpy as np
+
 from reportgen.read.columns import Column
 from reportgen.read.names import has_word
 from reportgen.schema import conventions as known
@@ -26,6 +28,24 @@ def _holds_the_classes(survey: Survey, schema: Schema, name: str) -> bool:
     return bool(schema.labels and hints.holds_classes(column) and all(map(schema.labels.find, label_set(column))))
 
 
+def _ranks_alike(column: Column, other: Column) -> bool:
+    """Whether one rises or falls with the other, as a rounded copy does, or the chance of the other class."""
+    values = hints.sampled([column, other])
+    values = values[np.isfinite(values).all(axis=1)]
+    ours, theirs = values.T
+    return any((np.diff(turned[np.lexsort((turned, theirs))]) >= 0).all() for turned in (ours, -ours))
+
+
+def _other_chances(survey: Survey, schema: Schema, unused: list[str]) -> list[str]:
+    """Those that order the cases otherwise than the lone score in use, and so are no form of it."""
+    head, scores = survey.head, schema.models[0].scores
+    if survey.layout.tool or not scores or scores.per_class or scores.kind == "confidence":
+        return []
+    used = [head[name] for name in scores.columns if name in head and hints.holds_numbers(head[name])]
+    called_so = [name for name in unused if names.role(name) == "probability" and head[name].shape == "fraction"]
+    return [name for name in called_so if used and not _ranks_alike(head[name], used[0])]
+
+
 def _named(survey: Survey, schema: Schema, unused: list[str]) -> list[str]:
     """A tool's layout has further forms of the same output, and so do most models that have a score."""
     if survey.layout.tool:
@@ -45,7 +65,9 @@ def _named(survey: Survey, schema: Schema, unused: list[str]) -> list[str]:
 
 def _as_good_as_a_model(survey: Survey, schema: Schema, unused: list[str]) -> list[str]:
     """An input may follow the truth too. So this takes rivals, or a truth in words, which an input seldom shares."""
-    head, answers = survey.head, [model.pred for model in schema.models if model.pred and model.pred in survey.head]
+    head = survey.head
+    answers = [model.name for model in schema.models if model.pred or len(model.columns) == 1]
+    answers = [name for name in answers if name in head and head[name].shape != "vector"]
     if schema.truth not in head or not (len(answers) > 1 or head[schema.truth].shape == "text"):
         return []
     truth = head[schema.truth]
@@ -66,6 +88,8 @@ def passed_over(survey: Survey, schema: Schema) -> list[str]:
     rest = questions.worth_suggesting(name for name in survey.header[:MOST_LOOKED_AT] if name not in settled)
     varied = [name for name in rest if head[name].shape != "vector" and hints.distinct(head[name]) > 1]
     unused = [name for name in varied if schema.labels or not names.is_bound(name, schema.truth)]
-    found = {*_named(survey, schema, unused), *_as_good_as_a_model(survey, schema, unused)}
+    found = {
+        name for search in (_named, _other_chances, _as_good_as_a_model) for name in search(survey, schema, unused)
+    }
     in_use = [head[name] for name in (schema.truth, *(model.pred for model in schema.models)) if name and name in head]
     return [name for name in unused if name in found and not any(_says_the_same(head[name], each) for each in in_use)]

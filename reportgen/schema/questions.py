@@ -112,7 +112,11 @@ def no_truth(head: Rows, outputs: Sequence[str], no_header: bool) -> InputError:
     if not outputs:
         remedy = "Name it with `truth` and the predictions with `pred` or `score`"
         return NoTruth(problem, f"{remedy}, or name another file with `truth_file`.", **_truth_and_score(head))
-    closest = _closest(head, worth_suggesting(rest), outputs)
+    rest = worth_suggesting(rest)
+    closest = _closest(head, rest, outputs)
+    if closest and head[closest["truth"]].shape == "fraction" and hints.is_chance(head[closest["truth"]]):
+        # Chances follow a further model's more closely than they do the yes or no that they are about.
+        closest = _closest(head, [name for name in rest if hints.has_two_classes(head[name])], outputs) or closest
     example = {"truth": closest["truth"]} if closest else {}
     return NoTruth(problem, "Name it with `truth`, or name another file with `truth_file`.", **example)
 

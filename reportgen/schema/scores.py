@@ -15,6 +15,7 @@ from reportgen.schema import names
 from reportgen.schema.class_columns import ClassNames
 from reportgen.schema.hints import ROUNDING, is_polarity, only_0_and_1, score_matrix, sums_to_one, within_0_and_1
 from reportgen.schema.labels import Labels
+from reportgen.schema.proposals import Strength
 from reportgen.schema.schema import Scores
 from reportgen.schema.spelling import as_option, canonical, in_order, is_integer, label_set
 from reportgen.schema.survey import Survey
@@ -51,6 +52,17 @@ def _judged_scores(rows: Rows, columns: Sequence[str]) -> Array:
 def separation(score: Array, flagged: Array) -> float:
     """1 if every flagged case scores above every other, 0 if below; NaN if all or none are flagged."""
     return rank_metrics(Distribution.of(score, None, flagged))["roc_auc"] if len(score) else np.nan
+
+
+def may_be_an_input(survey: Survey, name: str) -> bool:
+    """Such as "credit_score"."""
+    return names.role(name) == "score" and name not in survey.named_for_models
+
+
+def _least_agreement(survey: Survey, name: str) -> float:
+    """A model's strongest input agrees with its answers too. Only its own score gives just those answers."""
+    is_a_guess = "score" in survey.settled and survey.settled["score"].strength == Strength.HINT
+    return PARTS_ANSWERS if is_a_guess and may_be_an_input(survey, name) else AGREES
 
 
 def _is_confidence(score: Array, flagged: Array, called_so: bool) -> bool:
@@ -111,7 +123,7 @@ def for_one_class(survey: Survey, name: str, labels: Labels, pred: Column | None
     if may_be_confidence and _is_confidence(score, flagged, called_so):
         return replace(found, kind="confidence", reason="agreement")
     parted = separation(score, flagged)
-    if parted >= AGREES or parted <= 1 - AGREES:
+    if max(parted, 1 - parted) >= _least_agreement(survey, name):
         return replace(found, classes=(labels.classes[int(parted > 0.5)],), reason="agreement")
     if not np.isnan(parted):
         return replace(found, reason="disagreement")

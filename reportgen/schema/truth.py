@@ -14,7 +14,7 @@ from reportgen.schema.names import TruthName
 from reportgen.schema.proposals import Proposal, Strength, best
 from reportgen.schema.rules import Group, Rule, Search, by_layout, together, told
 from reportgen.schema.shortlist import MOST_OUTPUTS, possible_amounts
-from reportgen.schema.spelling import label_set
+from reportgen.schema.spelling import is_positive, label_set
 from reportgen.schema.survey import Survey
 from reportgen.schema.told import told_answers
 
@@ -112,12 +112,20 @@ def _best_named(survey: Survey) -> list[str]:
     return best(ranks, ranks.__getitem__)
 
 
+def _is_the_correct_one(name: str) -> bool:
+    return words(name)[:1] == ("correct",) and not names.role(" ".join(words(name)[1:]))
+
+
 def _holds_the_predicted_classes(survey: Survey, chosen: Sequence[str] = ()) -> list[str]:
     said = list(filter(hints.holds_classes, _answers(survey)))
     if not said:
         return []
     others = _others(survey, chosen)
-    found = hints.same_classes(said[0], others)
+    # In "correct_answer" the word marks no hit or miss, if the column holds the answers themselves.
+    says_no_more_than_yes = any(map(is_positive, label_set(said[0].probe)))
+    if said[0].shape == "text" and not says_no_more_than_yes:
+        others += [survey.rows[name] for name in survey.free if name not in chosen and _is_the_correct_one(name)]
+    found = list(dict.fromkeys(hints.same_classes(said[0], others)))
     if found or not hints.is_polarity(said[0]):
         return found
     return [other.name for other in others if other.shape == "whole" and label_set(other.probe) == {"0", "1"}]

@@ -207,3 +207,55 @@ def test_naive_bayes_is_no_yardstick():
 )
 def test_no_tie_break_chooses_among_targets(second):
     assert "Several targets" in str(question({"true_strain": SALES, "pred_strain": FORECAST, **second}))
+
+
+def test_a_strong_input_is_not_taken_for_the_score():
+    leaning = SCORE + NOISE / NOISE.std() / 8
+    assert 0.9 < roc_auc_score(FLAGGED, leaning) < 0.99
+    table = {"label": TRUTH, "predicted_label": FLAGGED, "velocity_score": leaning}
+    report = document(table)
+    assert "roc_auc" not in report["metrics"]
+    assert "velocity_score" in str(notes(report))
+    assert values(document(table, score="velocity_score"))["roc_auc"] == pytest.approx(roc_auc_score(TRUTH, leaning))
+
+
+def test_a_loosely_named_score_that_gives_the_answers_is_used():
+    report = document({"label": TRUTH, "predicted_label": FLAGGED, "velocity_score": SCORE})
+    assert values(report)["roc_auc"] == pytest.approx(roc_auc_score(TRUTH, SCORE))
+
+
+def test_a_weak_rival_counts_if_it_follows_another():
+    sound, weak = SALES + 1.1 * SALES.std(), SALES + 1.4 * SALES.std()
+    table = {"actual": SALES, "XGBoost/raw": sound, "Elastic Net/raw": weak, "LSTM seconds": abs(NOISE)}
+    assert rivals(document(table)) == ["Elastic Net/raw"]
+
+
+def test_language_models_are_rivals():
+    table = {"gold": KINDS, "Qwen_Thinking": ANSWERS, "Gemma": KINDS, "DeepSeek": ANSWERS}
+    assert rivals(document(table)) == ["Gemma", "DeepSeek"]
+
+
+def test_a_word_in_latin_letters_may_touch_a_chinese_one():
+    report = document({"真实值": SALES, "OOF预测": FORECAST, "误差": NOISE})
+    assert report["choices"]["pred"] == "OOF预测"
+
+
+def test_the_correct_answer_is_the_truth_but_a_mark_of_correctness_is_not():
+    table = {"query_label": np.where(TRUTH, "q1", "q2"), "correct_animal_label": KINDS, "predicted_animal": ANSWERS}
+    assert document(table)["choices"]["truth"] == "correct_animal_label"
+    marks = {"predicted": np.where(FLAGGED, "yes", "no"), "correct_answer": np.where(FLAGGED == TRUTH, "yes", "no")}
+    assert "no column is plainly the truth" in str(question(marks))
+
+
+def test_a_further_models_chances_are_not_suggested_as_the_truth():
+    table = {"Drafted": TRUTH, "oof_xgb": SCORE, "oof_lgbm": SCORE**2, "oof_selected": SCORE**1.1}
+    assert question(table).example == {"truth": "Drafted"}
+    assert "oof_selected" in str(document(table, truth="Drafted")["notes"])
+
+
+@pytest.mark.parametrize(
+    ("other", "is_named"), [(SCORE[::-1], True), (SCORE.round(1), False), (1 - SCORE.round(1), False)]
+)
+def test_a_second_chance_is_named_unless_it_is_a_form_of_the_first(other, is_named):
+    report = document({"y_test": TRUTH, "proba": SCORE, "proba_stage_b": other})
+    assert ("proba_stage_b" in str(report.get("notes"))) == is_named
