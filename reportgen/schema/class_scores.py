@@ -79,13 +79,20 @@ def _named_for_classes(survey: Survey, candidates: Sequence[str], told: bool) ->
     return [group for _, group in best(found.values(), lambda pair: pair[0])]
 
 
+def _are_by_rank(rows: Rows, columns: Sequence[str]) -> bool:
+    """Such as "top1_prob", which is always the highest. In "p_top" the word may name a class."""
+    values = hints.sampled(rows[name] for name in columns)
+    ranked = [place for place, name in enumerate(columns) if names.is_by_rank(name)]
+    return len(ranked) > 1 or any(not (values > values[:, [place]]).any() for place in ranked)
+
+
 def _adding_up(rows: Rows, candidates: Sequence[str]) -> tuple[str, ...]:
     """Alike columns that add up to 1, and so are one model's whatever their names say."""
     fractions = [name for name in candidates if rows[name].shape == "fraction"]
     alike = [list(group) for _, group in groupby(fractions, lambda name: words(name)[:1])]
     for group in (fractions, *alike):
         if len(group) > 1 and hints.are_probabilities(rows, group):
-            return () if any(map(names.is_by_rank, group)) else tuple(group)
+            return () if _are_by_rank(rows, group) else tuple(group)
     return ()
 
 

@@ -133,13 +133,15 @@ ALGORITHMS = (
     "prophet nbeats nhits deepar tft tabnet ensemble stacking "
     "tcn conv_1d conv_lstm densenet mobilenet convnext deberta electra indobert xlnet fasttext tfidf gbr rfr histgb "
     "moving_average moving_avg exp_smoothing exponential_smoothing patch_tst autoformer itransformer timesnet timesfm "
-    "dlinear nlinear tabpfn alexnet lenet xception unet yolo qwen deepseek mistral mixtral chatgpt"
+    "dlinear nlinear tabpfn alexnet lenet xception unet yolo qwen deepseek mistral mixtral chatgpt "
+    "regresi_linear regresi_linier regresi_logistik regresion_lineal regresion_logistica regressao_linear "
+    "regressao_logistica regression_lineaire regression_logistique lineare_regression"
 )
 # These may also be inputs or settings, so they count only beside one of those above, or with a word such as "pred".
 MAYBE_MODELS = (
     "rf lr dt nn nb gb et tree forest linear logistic ridge huber theta naive seasonal_naive dummy baseline "
     "old new champion challenger bayes neural hybrid blend voting majority heuristic rules "
-    "informer chronos inception swin bart albert claude gemini gemma phi"
+    "informer chronos inception swin bart albert claude gemini gemma phi zero_shot one_shot few_shot sft lora finetuned"
 )
 # Those of them that are seldom part of an input's name, so that they count in a longer name beside two sure models.
 LIKELY_MODELS = "rf linear logistic ridge huber naive persistence dummy baseline heuristic"

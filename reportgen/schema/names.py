@@ -20,6 +20,7 @@ LONGEST_NAME = 40
 MOST_MODEL_WORDS = 3
 _UNIT = re.compile(r"\s[(\[][^\d(\[]*[)\]]$")
 _NUMBERED_MODEL = re.compile(r"(?:model |v |model v )\d+|model [a-z]")
+_AT_A_THRESHOLD = re.compile(r"(?:at[ _])?(?:threshold|(?<![a-z])at)[ _=]?0?[._]?\d+", re.IGNORECASE)
 _QUANTILE = re.compile(r"(?:^|[^a-z])(?:q|p|quantile|percentile)[ _]?(?:0?\.)?\d\d?(?!\d)|^0\.\d\d?$", re.IGNORECASE)
 
 
@@ -89,7 +90,9 @@ def role(name: str) -> str | None:
     if first in ("predicted", "pred") and len(rest) == 1 and rest[0] in keys(known.PREDICTED_QUANTITIES):
         return "pred"
     chance_of_a_match = has_word(name, "match") and has_word(name, "score probability prob")
-    if has_word(name, known.DERIVED, known.ABOUT) and not chance_of_a_match:
+    # "pred_threshold" is about the predictions, and "pred_threshold_0.4" holds them.
+    told_of = _AT_A_THRESHOLD.sub("", name) if has_word(name, known.WORDS["pred"]) else name
+    if has_word(told_of, known.DERIVED, known.ABOUT) and not chance_of_a_match:
         return None
     suggested = [found for found in known.PRECEDENCE if has_word(name, known.WORDS[found])]
     if len(suggested) > 1 and "truth" in suggested and not stem(name):
@@ -195,9 +198,14 @@ def shared_subject(columns: Sequence[str]) -> str:
     return " ".join(word for word in dict.fromkeys(first) if all(word in other for other in others))
 
 
+def mentions_an_algorithm(name: str) -> bool:
+    """Of a name that is known to be about some model."""
+    return bool(_models_mentioned(f"pred {name}"))
+
+
 def mentions_a_model(name: str) -> bool:
     """Of a column that is known to be some model's output."""
-    return bool(_models_mentioned(f"pred {name}") or _NUMBERED_MODEL.fullmatch(" ".join(_subject_words(name))))
+    return mentions_an_algorithm(name) or bool(_NUMBERED_MODEL.fullmatch(" ".join(_subject_words(name))))
 
 
 def _is_a_kind(name: str, kinds: str) -> bool:

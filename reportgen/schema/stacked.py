@@ -64,6 +64,12 @@ def _same_weight_of_each_truth(survey: Survey, truths: Array, groups: Sequence[A
     return all(np.allclose(first, totals) for totals in others)
 
 
+def _names_algorithms(column: Column) -> bool:
+    """Such as "ridge" and "random_forest". One such name among a dozen may be a car's."""
+    cells = column.spellings.texts
+    return len(cells) <= MOST_RECOGNISED and sum(map(names.mentions_an_algorithm, cells)) >= max(len(cells) / 2, 2)
+
+
 def _called_models(survey: Survey) -> list[str]:
     """A car's model is no stack, so its groups must also hold the same cases."""
     for column in _candidates(survey, filter(names.is_model, survey.free)):
@@ -85,6 +91,8 @@ def _called_models(survey: Survey) -> list[str]:
         many_repeats = cases is not None and len(ids.repeated(cases)) > MANY_REPEATS * len(cases)
         if column.name not in survey.told.by and (alike_at_an_end or many_repeats):
             raise _is_it_a_stack(column, "though they were tried on partly different cases")
+        if column.name not in survey.told.by and _names_algorithms(column):
+            raise _is_it_a_stack(column, "though their rows do not hold the same cases")
     return []
 
 

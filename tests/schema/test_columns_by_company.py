@@ -259,3 +259,24 @@ def test_a_further_models_chances_are_not_suggested_as_the_truth():
 def test_a_second_chance_is_named_unless_it_is_a_form_of_the_first(other, is_named):
     report = document({"y_test": TRUTH, "proba": SCORE, "proba_stage_b": other})
     assert ("proba_stage_b" in str(report.get("notes"))) == is_named
+
+
+def test_algorithms_on_different_cases_are_not_pooled_but_cars_are():
+    table = {"actual": SALES, "prediction": FORECAST, "model": ["ridge"] * 90 + ["random_forest"] * 30}
+    assert question(table).example == {"model_column": "model"}
+    assert document(table, by="model")["rows"] == 120
+    for cars in (["Model S", "Model 3", "Model Y"], ["Golf", "Swift", "Prophet"]):
+        assert document(table | {"model": np.resize(cars, 120)})["rows"] == 120
+
+
+def test_top_may_be_the_name_of_a_class():
+    chances = np.eye(3)[THREE["pred"]] * 0.7 + 0.1
+    table = THREE | dict(zip(["P_Bottom", "P_Middle", "P_Top"], chances.T, strict=True))
+    assert values(document(table))["log_loss"] == pytest.approx(log_loss(THREE["truth"], chances))
+
+
+@pytest.mark.parametrize("name", ["pred_threshold_0.4", "predicted_at_0.40", "prediction at threshold 0.4"])
+def test_decisions_may_be_named_for_their_threshold(name):
+    flagged = (SCORE >= 0.4).astype(int)
+    report = document({"actual": TRUTH, "probability": SCORE, name: flagged, "pred_threshold": [0.4] * 120})
+    assert (report["choices"]["pred"], values(report)["accuracy"]) == (name, pytest.approx(np.mean(flagged == TRUTH)))
