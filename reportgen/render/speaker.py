@@ -27,6 +27,8 @@ BAND_ENDS = ("low", "high")
 _PLAIN_NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 # No line breaks within digits anyway, and a page can have thousands of ranges.
 _NEEDLESS_SPAN = re.compile(r"<span class='whole'>([0-9.,]+%?)</span>")
+# A line could break at any hyphen of a flag. One within a template's own code is left as it is.
+_CODE_OR_FLAG = re.compile(r"\{[{%].*?[%}]\}|(?<![^\s(>])(--[a-z][a-z-]*)", re.DOTALL)
 _PLACEHOLDER = re.compile(r"\{\{ (\w+) \}\}")
 # Not the space that binds a number to its unit.
 _BREAKING_SPACE = re.compile(rf"[^\S{NO_BREAK}]+")
@@ -55,6 +57,10 @@ def excerpt(text: str, most: int) -> str:
         return text
     whole_words = text[:most].rpartition(" ")[0]
     return (whole_words if len(whole_words) > most // 2 else text[: most - 1]) + "…"
+
+
+def _kept_whole(found: re.Match[str]) -> str:
+    return f"<span class='whole'>{found[1]}</span>" if found[1] else found[0]
 
 
 def plural(amount: Worded, one: str, other: str, **forms: str) -> str:
@@ -176,6 +182,8 @@ class Speaker:
             return self(said.fallback)
         if wording is None:
             raise OutputError(f"The words have no entry {said.id}.", "Correct the template.")
+        if "--" in wording:
+            wording = _CODE_OR_FLAG.sub(_kept_whole, wording)
         if "{" in wording:
             wording = self._filled(wording, said)
         return Markup(_SPACE_BEFORE_STOP.sub("", printable(_BREAKING_SPACE.sub(" ", wording).strip())))

@@ -73,3 +73,9 @@ def test_without_pango_html_works_and_pdf_says_what_to_install(cli, monkeypatch,
     assert "apt install libpango" in cli("in.csv -o a.html -o a.pdf", 1).stderr
     assert not (folder / "a.html").exists()
     cli("in.csv -o a.html")
+
+
+def test_no_line_breaks_within_a_flag():
+    reader, _ = pdf_of(reportgen.evaluate(SAMPLES / "breast-cancer.csv"))
+    first = reader.pages[0].extract_text()
+    assert all(flag in first for flag in ("--id", "--against", "--cost", "--by"))
