@@ -8,10 +8,10 @@ from importlib.util import LazyLoader, find_spec, module_from_spec
 
 # SciPy touches every part of NumPy as it loads. These take a tenth of a small run, and no report uses them.
 NUMPY_EXTRAS = ("f2py", "testing", "polynomial", "fft", "ctypeslib")
-# For glibc's mallopt(3), by their numbers in malloc.h. Arrays of up to 16 MB come from one heap, which keeps up to
+# For glibc's mallopt(3), by their numbers in malloc.h. Arrays of up to 8 MB come from one heap, which keeps up to
 # 64 MB that is free. Otherwise the system clears new pages for most arrays, which takes a twentieth of a large run.
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8
-HEAP_SETTINGS = {M_TRIM_THRESHOLD: 64 << 20, M_MMAP_THRESHOLD: 16 << 20, M_ARENA_MAX: 1}
+HEAP_SETTINGS = {M_TRIM_THRESHOLD: 64 << 20, M_MMAP_THRESHOLD: 8 << 20, M_ARENA_MAX: 1}
 
 _owns_process = False
 
