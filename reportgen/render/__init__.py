@@ -13,7 +13,7 @@ from reportgen.core.task_names import TASK_NAMES
 from reportgen.core.tasks import PRESENTERS, TASKS
 from reportgen.errors import listed
 from reportgen.helper import Helper
-from reportgen.render import links, page, pdf
+from reportgen.render import links, page
 from reportgen.render.document import document
 from reportgen.render.gates import slip_warning
 from reportgen.render.outline import Outline
@@ -85,8 +85,10 @@ class Renderer:
         return self.templates.render("terminal.txt.j2", written=written)
 
     def _pdf(self) -> bytes:
+        from reportgen.render.pdf import pdf
+
         pages = [partial(self.html, paged=True, squeeze=squeeze) for squeeze in range(len(SQUEEZES))]
-        return pdf.pdf(pages, self.json(), self.result.about.created, self._typesetter)
+        return pdf(pages, self.json(), self.result.about.created, self._typesetter)
 
     def _mistakes(self) -> Iterable[bytes]:
         from reportgen.render.spreadsheet import csv

@@ -109,25 +109,25 @@ def _told(survey: Survey) -> list[Group]:
     return together(scores) if _adding_up(survey.rows, scores) == scores else []
 
 
-def _by_names(survey: Survey) -> list[Group]:
-    return [] if outputs.told_scores(survey) else _named_for_classes(survey, outputs.unclaimed(survey), told=False)
-
-
-def _of_rivals(survey: Survey) -> list[Group]:
-    """Not beside a prediction that could be any one's."""
-    groups, said = _by_names(survey), outputs.answers(survey)
+def _as_rivals(survey: Survey, groups: Sequence[Group]) -> list[Group]:
+    """The groups as one, if each is another model's. Not beside a prediction that could be any one's."""
     subjects = [names.shared_subject(group.columns) for group in groups]
     columns = tuple(name for group in groups for name in group.columns)
     are_apart = len(set(subjects)) == len(groups) and len(set(columns)) == len(columns)
-    if (
-        not are_apart
-        or sum(map(names.mentions_a_model, subjects)) < 2
-        or len({frozenset(g.classes) for g in groups}) > 1
-    ):
+    share_classes = len({frozenset(group.classes) for group in groups}) == 1
+    if not (are_apart and share_classes and sum(map(names.mentions_a_model, subjects)) >= 2):
         return []
+    said = outputs.answers(survey)
     if set(said) - set(columns) and not outputs.answers_of(subjects, said):
         return []
     return [Group(columns, tuple(label for group in groups for label in group.classes))]
+
+
+def _by_names(survey: Survey) -> list[Group]:
+    if outputs.told_scores(survey):
+        return []
+    groups = _named_for_classes(survey, outputs.unclaimed(survey), told=False)
+    return _as_rivals(survey, groups) or groups
 
 
 def _by_sum(survey: Survey) -> list[Group]:
@@ -150,7 +150,6 @@ CLASS_SCORES = Search(
     "class_scores",
     rules=(
         Rule("given", Strength.TOLD, _told),
-        Rule("models", Strength.NAME, _of_rivals),
         Rule("name", Strength.NAME, _by_names),
         Rule("sum", Strength.HINT, _by_sum),
     ),

@@ -82,16 +82,18 @@ def _called_models(survey: Survey) -> list[str]:
             return [column.name]
         if variety > 1 and _same_weight_of_each_truth(survey, truths, groups):
             return [column.name]
-        if survey.told.weight_kind == "count" and column.name not in survey.told.by:
+        if column.name in survey.told.by:
+            continue
+        if survey.told.weight_kind == "count":
             raise _is_it_a_stack(column, "though their counts add up to different cases")
         alike_at_an_end = any(
             ids.is_irregular(first[end]) and _all_alike(truths, [rows[end] for rows in groups])
             for end in (slice(END_ROWS), slice(-END_ROWS, None))
         )
         many_repeats = cases is not None and len(ids.repeated(cases)) > MANY_REPEATS * len(cases)
-        if column.name not in survey.told.by and (alike_at_an_end or many_repeats):
+        if alike_at_an_end or many_repeats:
             raise _is_it_a_stack(column, "though they were tried on partly different cases")
-        if column.name not in survey.told.by and _names_algorithms(column):
+        if _names_algorithms(column):
             raise _is_it_a_stack(column, "though their rows do not hold the same cases")
     return []
 
