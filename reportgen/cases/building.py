@@ -196,6 +196,7 @@ def in_batches(surveyed: Survey, schema: Schema, progress: Progress) -> Dataset:
         source = Streamed(table, surveyed.wanted, own, sample, progress, forecasting)
         if not len(source.sample):
             raise _no_cases(table.name, source.in_sample.dropped)
+        source = source.with_order()
         if forecasting:
             source = replace(source, forecasting=described(forecasting, replace(source, keeps_unanswered=True)))
         return Dataset(name, own, source, source.dropped, forecasting=source.forecasting)

@@ -8,7 +8,15 @@ from reportgen.cases import copies, row_order
 from reportgen.cases.convert import Converted
 from reportgen.core.data.arrays import Array, scramble, sorted_distinct
 from reportgen.core.data.cases import Cases
-from reportgen.core.data.inputs import Copies, DuplicateIds, InputFacts, RepeatedSubjects, SamplingUnit, TrainingRows
+from reportgen.core.data.inputs import (
+    Copies,
+    DuplicateIds,
+    InputFacts,
+    RepeatedSubjects,
+    SamplingUnit,
+    TrainingRows,
+    UnitKind,
+)
 from reportgen.read.columns import Rows
 from reportgen.schema.clues import hints, names
 from reportgen.schema.engine.schema import Schema
@@ -77,8 +85,9 @@ def _with_unit(schema: Schema, cases: Cases) -> tuple[Cases, InputFacts]:
         # No two rows of a forecast have the same series, time and cutoff.
         return cases, InputFacts(unit=unit, can_show_copies=not are_counts)
     if not unit and schema.folding and schema.folding.repeats > 1 and cases.id_hashes is None:
+        kind: UnitKind = "assumed" if schema.folding.is_assumed else "repeats"
         matched = copies.matched_across_folds(cases, schema.folding.repeats)
-        return replace(cases, cluster=matched), InputFacts(unit=SamplingUnit("repeats"))
+        return replace(cases, cluster=matched), InputFacts(unit=SamplingUnit(kind))
     outputs = copies.fine_output(cases)
     # Without a truth, nothing shows that two equal results are of one case.
     if outputs is None or not cases.answers.has_truth:
@@ -95,8 +104,7 @@ def _with_unit(schema: Schema, cases: Cases) -> tuple[Cases, InputFacts]:
 
 
 def _with_order(schema: Schema, rows: Rows, cases: Cases, kept: Array | None) -> Cases:
-    """For rows of which nothing else says how they go together."""
-    if cases.timeline or cases.cluster is not None or (schema.weights and schema.weights.are_counts):
+    if not row_order.may_matter(schema, cases):
         return cases
     counters = [rows[name] for name in schema.id if names.is_counter(name) and hints.holds_numbers(rows[name])]
     counter = _of_cases(counters[0].parsed.values, kept) if counters else None

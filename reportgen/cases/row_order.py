@@ -9,6 +9,7 @@ import numpy as np
 from reportgen.core.data.arrays import TINY, Array, sorted_distinct
 from reportgen.core.data.cases import Cases
 from reportgen.core.data.timeline import Timeline
+from reportgen.schema.engine.schema import Schema
 
 # Neighbours are compared within stretches this short, so that a file in a few unlike groups shows next to nothing.
 STRETCH = 10
@@ -105,6 +106,11 @@ def _classes_run_on(cases: Cases) -> bool:
     if not _runs_on(errors) or any(map(_is_sorted, keys)):
         return False
     return all(_runs_on(_within(classes, errors)) for classes in divisions)
+
+
+def may_matter(schema: Schema, cases: Cases) -> bool:
+    """Only if nothing else says how the rows go together."""
+    return not (cases.timeline or cases.cluster is not None or (schema.weights and schema.weights.are_counts))
 
 
 def with_order(cases: Cases, are_amounts: bool, counter: Array | None) -> Cases:

@@ -51,7 +51,7 @@ def _question(column: Column, row: int, label: SummaryLabel) -> InputError:
     place = f"{column.origin.file}, {column.origin.row_noun} {column.lines[row]}"
     name = quoted(label.text) if label.text else f"the row with no {quoted(column.name)}"
     return InputError(
-        f"{place}: {name} looks like a row of totals, but its numbers are not quite those of the other rows.",
+        f"{place}: {name} looks like a row of totals, but its numbers do not follow from the other rows.",
         "If it is a total, delete it or bring it up to date. If it is a case, give it another name.",
     )
 

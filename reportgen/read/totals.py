@@ -1,7 +1,7 @@
 """Rows of totals. A word such as "Total" only makes a row a suspect: it may be a firm, a film or a class.
 
 The row goes if its numbers add up, or if it ends the table with cells that do not fit their columns. If they nearly
-add up, it may be a total that is out of date, and it is in doubt.
+add up, or it ends the table under a label of its own, it may be a total that is out of date, and it is in doubt.
 """
 
 from collections import defaultdict
@@ -258,20 +258,11 @@ def _without_cases(labels: dict[int, SummaryLabel], rows: Rows, hints: NameHints
 
 
 def _may_sum_up(suspects: _Suspects, row: int) -> bool:
-    """Whether a label that stands once has numbers beyond those of every case, or as near their means as it would if
-    one row had been added or deleted."""
+    """Whether a label such as "Total" or "Average" stands once, with a number that no case has."""
     label = suspects.labels[row]
     if "mean" not in label.kind.statistics or list(suspects.labels.values()).count(label) > 1:
         return False
-    cases = ~suspects.mask(suspects.labels)
-    telling = np.zeros(len(suspects.amounts), bool)
-    for column, values in enumerate(suspects.amounts):
-        parts = values[cases & np.isfinite(values)]
-        if len(parts) >= FEWEST_SUMMED:
-            is_beyond = label.kind is TOTAL and abs(values[row]) > np.abs(parts).max()
-            telling[column] = is_beyond or abs(values[row] - parts.mean()) < np.ptp(parts) / len(parts) / 2
-    is_unlike_cases = suspects.are_unlike_cases(np.array([row]), cases)[0]
-    return bool(is_unlike_cases and _enough(telling, np.isfinite(suspects.cells(row))))
+    return bool(suspects.are_unlike_cases(np.array([row]), ~suspects.mask(suspects.labels))[0])
 
 
 def _doubtful_totals(suspects: _Suspects) -> set[int]:

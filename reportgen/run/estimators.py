@@ -8,6 +8,7 @@ import numpy as np
 from reportgen.core.data.arrays import Array
 from reportgen.errors import UsageError
 from reportgen.read.formats.frames import frame_columns, is_frame
+from reportgen.schema.clues.names import is_model
 from reportgen.schema.engine.given import ONE_COLUMN, SEVERAL_COLUMNS
 
 FROM_THE_MODEL = ("source", "truth", "pred", "score", "classes")
@@ -22,10 +23,19 @@ def _taken(values: Any, rows: Array) -> Any:
     return taken.reset_index(drop=True) if hasattr(taken, "reset_index") else taken
 
 
-def _features(inputs: Any) -> Any:
+def _as_inputs(frame: Any, keywords: Mapping[str, Any]) -> Any:
+    """An input called "model", such as a car's, must not pass for the names of stacked models."""
+    given = [each for value in keywords.values() for each in (value if isinstance(value, list | tuple) else [value])]
+    columns = {str(name): values for name, values in frame_columns(frame)}
+    doubtful = set(filter(is_model, columns)) - {each for each in given if isinstance(each, str)}
+    renamed = {f"input {name}" if name in doubtful else name: values for name, values in columns.items()}
+    return renamed if doubtful else frame
+
+
+def _features(inputs: Any, keywords: Mapping[str, Any]) -> Any:
     """Those of a table. Texts, images and sparse matrices give none."""
     if is_frame(inputs):
-        return inputs
+        return _as_inputs(inputs, keywords)
     is_table = isinstance(inputs, np.ndarray) and inputs.ndim == 2
     return {f"x{place}": column for place, column in enumerate(inputs.T)} if is_table else None
 
@@ -78,7 +88,7 @@ def _held_out(model: Any, inputs: Any, truth: Array, cv: Any, keywords: Mapping[
         from sklearn.model_selection import GroupKFold, check_cv
     except ImportError:
         raise UsageError("Cross-validation needs scikit-learn.", "Install it, or leave out `cv`.") from None
-    features, cluster = _features(inputs), keywords.get("cluster")
+    features, cluster = _features(inputs, keywords), keywords.get("cluster")
     columns = {} if features is None else {str(name): values for name, values in frame_columns(features)}
     arrays = _arrays(keywords, columns)
     groups = columns.get(cluster) if isinstance(cluster, str) else cluster
@@ -106,4 +116,4 @@ def arguments(model: Any, inputs: Any, truth: Any, cv: Any, keywords: Mapping[st
     truth = truth[:, 0] if truth.shape[1:] == (1,) else truth
     if cv is not None:
         return _held_out(model, inputs, truth, cv, keywords)
-    return {"source": _features(inputs), **_outputs([(model, inputs)], truth), **keywords}
+    return {"source": _features(inputs, keywords), **_outputs([(model, inputs)], truth), **keywords}

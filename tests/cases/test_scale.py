@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.signal import lfilter
 
 import reportgen
 from reportgen.cases.sources import open_source
@@ -157,3 +158,24 @@ def test_models_times_groups_and_folds_times_classes_have_a_limit(limit, most, m
     monkeypatch.setattr(plan, limit, most - 1)
     with pytest.raises(reportgen.InputError, match=r"has 14 results to work out.* is 13\."):
         document(many_classes(), **options)
+
+
+@pytest.mark.parametrize("persistence", [0, 0.9])
+@pytest.mark.parametrize("name", ["in.csv", "in.parquet"])
+def test_errors_that_run_on_along_the_rows_widen_the_ranges_in_batches_too(persistence, name, small_memory):
+    """The mean of an AR(1) process has the standard error 1 / ((1 - persistence) √n)."""
+    random = np.random.default_rng(0)
+    truth, errors = random.normal(50, 9, 6000), lfilter([1], [1, -persistence], random.normal(size=6000))
+    with small_memory():
+        report = document(saved(pd.DataFrame({"actual": truth, "predicted": truth + errors}), name))
+    bias = report["metrics"]["bias"]
+    assert is_streamed(report)
+    assert bias["high"] - bias["low"] == pytest.approx(2 * 1.96 / (1 - persistence) / 6000**0.5, rel=0.3)
+
+
+def test_parts_in_different_units_are_refused_in_batches_too(small_memory):
+    for number, unit in enumerate(["kg", "kg", "lb"]):
+        cells = "".join(f"{row}.5 {unit},{row + 1}.5 {unit}\n" for row in range(1000))
+        write(f"actual,predicted\n{cells}", f"parts/part-{number}.csv")
+    with small_memory(), pytest.raises(reportgen.ReportgenError, match="different units"):
+        document("parts")

@@ -157,3 +157,9 @@ def test_missing_values_are_counted_by_reason():
 def test_largest_errors_name_their_id_and_line():
     worst = read("Title\nid,actual,predicted\n007,1.5,1\n\n008,,3\n009,2.5,9\n")["largest_errors"][0]
     assert (worst["id"], worst["line"]) == ("009", 6)
+
+
+@pytest.mark.parametrize("title", ["", "Songs of the year\n"])
+def test_a_cell_that_sounds_like_a_columns_name_makes_no_row_the_header(title):
+    report = read(f"{title}song,actual_genre,predicted_genre\nBlue,pop,pop\nGold,rock,pop\nTarget,rock,rock\n")
+    assert (report["rows"], values(report)["accuracy"]) == (3, pytest.approx(2 / 3))

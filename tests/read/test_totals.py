@@ -59,11 +59,8 @@ def test_totals_go_and_are_named(text, expected):
         AMOUNTS + "Total Recall,8,7.5\nMean Girls,7,7.5\n",
         AMOUNTS + "Total Recall,17,17.1\n",
         AMOUNTS + "Total Recall,900,950\n",
-        AMOUNTS + "Total,25,24\n",
-        AMOUNTS + "Average,12,13\n",
         AMOUNTS + "Max,30,32.5\n",
         AMOUNTS + "Average,17,17.1\ne,1,2\n",
-        AMOUNTS + "Average,12,\n",
         BINARY + "Average,1,1\n",
         BINARY + "Max,1,1\n",
         BINARY + "All,1,0\nOverall,0,0\nTotal,1,1\n",
@@ -81,6 +78,7 @@ def test_a_group_or_class_named_like_a_total_stays_wherever_it_stands(seed):
     random = np.random.default_rng(seed)
     name, size = random.choice(["Average", "Total", "All", "Max", "Total Recall"]), random.integers(8, 200)
     groups = random.choice([name, "Good", "Poor"], size, p=[0.3, 0.35, 0.35])
+    groups[:2] = name
     draws = {
         "bits": random.integers(0, 2, (2, size)),
         "grades": random.integers(1, 6, (2, size)),
@@ -105,6 +103,8 @@ def test_the_report_names_the_row_unless_it_is_redacted():
     [
         (AMOUNTS + "Total,75,74\n", 'line 6: "Total"'),
         (AMOUNTS + "Total,130,140\n", 'line 6: "Total"'),
+        (AMOUNTS + "Total,25,24\n", 'line 6: "Total"'),
+        (AMOUNTS + "Average,12,13\n", 'line 6: "Average"'),
         (AMOUNTS + "Total sales,75,74\n", 'line 6: "Total sales"'),
         (AMOUNTS + "Average,17.5,16\n", 'line 6: "Average"'),
         (AMOUNTS + ",75,74\n", 'line 6: the row with no "item"'),

@@ -238,3 +238,41 @@ def test_a_found_baseline_takes_no_unanswered_case_with_it():
 def test_a_measurement_at_baseline_is_an_input():
     report = document({**AMOUNTS, "baseline_age": SALES + 9})
     assert (report["choices"].get("baseline"), rivals(report), report.get("notes")) == (None, [], None)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        {"has_garden": TRUTH[::-1], "prediction": FLAGGED},
+        {"has_garden": WORDS[TRUTH[::-1]], "prediction": WORDS[FLAGGED]},
+        {"has_garden": TRUTH[::-1], "probability": SCORE},
+        {"sex": TRUTH, "prediction": FLAGGED},
+        {"area": SALES[::-1], "prediction": FORECAST},
+    ],
+)
+def test_a_lone_input_beside_predictions_is_not_taken_for_the_truth(table):
+    asked = question(table)
+    assert ("no column is plainly the truth" in asked.problem, asked.example) == (True, {})
+
+
+@pytest.mark.parametrize("table", [{"left": TRUTH, "prediction": FLAGGED}, {"price": SALES, "prediction": FORECAST}])
+def test_a_lone_column_that_the_predictions_follow_is_the_truth(table):
+    assert document(table)["choices"]["truth"] == next(iter(table))
+
+
+def test_a_baselines_answers_are_not_reviewed_in_place_of_a_models_scores():
+    report = document({"target": TRUTH, "baseline": np.zeros(120, int), "random_forest": SCORE})
+    assert (report["choices"]["score"], rivals(report)) == (["random_forest"], ["baseline"])
+
+
+@pytest.mark.parametrize(
+    ("columns", "is_named"),
+    [
+        ({"ridge_pred": FORECAST, "zephyr": SALES[::-1], "xgboost": FORECAST + NOISE}, True),
+        ({"ridge_pred": FORECAST, "xgboost": FORECAST + NOISE, "zephyr": SALES[::-1]}, False),
+        ({"xgboost": SALES[::-1], "zephyr": SALES[::-1] + NOISE}, True),
+    ],
+    ids=["between two models", "after them", "close to a model"],
+)
+def test_a_poor_model_with_an_unknown_name_is_named_by_its_company(columns, is_named):
+    assert ('"zephyr"' in str(document({"actual": SALES} | columns).get("notes"))) == is_named

@@ -266,7 +266,7 @@ def test_algorithms_on_different_cases_are_not_pooled_but_cars_are():
     assert question(table).example == {"model_column": "model"}
     assert document(table, by="model")["rows"] == 120
     for cars in (["Model S", "Model 3", "Model Y"], ["Golf", "Swift", "Prophet"]):
-        assert document(table | {"model": np.resize(cars, 120)})["rows"] == 120
+        assert document(table | {"model": np.resize(cars, 120), "make": ["any"] * 120})["rows"] == 120
 
 
 def test_top_may_be_the_name_of_a_class():

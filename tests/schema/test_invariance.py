@@ -20,7 +20,7 @@ OTHER_COLUMNS = {
     "credit": lambda random: random.choice(["Poor", "Average", "Good"], ROWS),
     "floor": lambda random: random.integers(1, 4, ROWS),
     "target_market": lambda random: random.choice(["EU", "US"], ROWS),
-    "model": lambda random: random.choice(["golf", "polo", "up"], ROWS),
+    "method": lambda random: random.choice(["card", "cash", "loan"], ROWS),
     "count": lambda random: random.integers(1, 9, ROWS),
     "lr": lambda random: random.random(ROWS),
     "error": lambda random: random.normal(size=ROWS),

@@ -53,7 +53,7 @@ def test_naive_bayes_is_no_baseline():
 @pytest.mark.parametrize("mingled", [False, True])
 def test_models_on_different_rows_are_a_question_with_three_answers(names, mingled):
     table = two_models(*names, (100, 20), mingled)
-    with pytest.raises(reportgen.ReportgenError, match="seems to name stacked models"):
+    with pytest.raises(reportgen.ReportgenError, match="may name stacked models"):
         document(table)
     assert values(document(table, by="model"))["accuracy"] == pytest.approx(100 / 120)
     assert document(table, model_column="model")["rows"] in (100, 20)
@@ -64,21 +64,26 @@ def test_models_on_different_rows_are_a_question_with_three_answers(names, mingl
     "table",
     [
         two_models("Golf", "Polo", (100, 20), make="VW"),
-        two_models("Golf", "Polo", (100, 20), mingled=True, wrong=(10, 10)),
         two_models("card", "cash", (100, 20), mingled=True).rename(columns={"model": "method"}),
-        two_models("", "", (100, 20), model=np.resize(list("abcdefgh"), ROWS)),
+        two_models("", "", (100, 20), model=np.arange(ROWS) % 55),
         two_models("rf_0", "rf_1", (100, 20), fold=np.arange(ROWS) // 100),
         two_models("rf", "", (100, 20)),
     ],
-    ids=["beside a make", "alike and mingled", "payments", "many and mingled", "one a fold", "one and blanks"],
+    ids=["beside a make", "payments", "many and mingled", "one a fold", "one and blanks"],
 )
 def test_a_column_that_holds_no_rival_models_costs_no_question(table):
     assert document(table)["rows"] == ROWS
 
 
-def test_a_model_that_tells_the_price_is_an_input():
-    random = np.random.default_rng(0)
-    car = random.integers(3, size=ROWS)
-    price = 10.0 * car + random.normal(20, 2, ROWS)
-    table = {"model": np.array(["Up", "Polo", "Golf"])[car], "actual": price, "predicted": price * 1.1}
-    assert document(table)["rows"] == ROWS
+@pytest.mark.parametrize(
+    "table",
+    [
+        two_models("falcon", "heron", (100, 20), mingled=True, wrong=(10, 10)),
+        two_models("", "", (100, 20), model=np.resize(list("abcdefgh"), ROWS)),
+        two_models("card", "cash", (100, 20)).rename(columns={"model": "method"}),
+    ],
+    ids=["equally good", "eight", "methods one below the other"],
+)
+def test_nothing_in_their_results_excuses_pooling_models(table):
+    with pytest.raises(reportgen.ReportgenError, match="may name stacked models"):
+        document(table)

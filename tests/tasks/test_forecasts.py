@@ -280,9 +280,9 @@ def test_numbered_days_are_times(table):
 @pytest.mark.parametrize(
     "table",
     [
-        lagging("day", "predicted", days=31),
+        lagging("day", "predicted", days=31)[1:],
         lagging("month", "forecast", days=12),
-        lagging("day", "predicted").sample(frac=1, random_state=0),
+        lagging("day", "predicted").sample(frac=0.5, random_state=0),
         lagging("age", "forecast"),
     ],
 )

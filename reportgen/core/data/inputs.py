@@ -7,7 +7,7 @@ from typing import Literal
 from reportgen.core.data.private import Private
 
 SplitKind = Literal["train", "validation", "test", "other"]
-UnitKind = Literal["told", "subject", "id", "repeats", "copies"]
+UnitKind = Literal["told", "subject", "id", "repeats", "assumed", "copies"]
 
 
 @dataclass(frozen=True)

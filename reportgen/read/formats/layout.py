@@ -130,14 +130,17 @@ def _full_rows(grid: Grid, top: Mapping[int, Sequence[str]], width: int) -> list
     return full
 
 
+def _ends_the_titles(cells: Sequence[str], hints: NameHints) -> bool:
+    """Of a full row: one of numbers is a case, and one with names such as "actual_genre" is the header."""
+    return sum(map(is_number, cells)) > len(cells) / 2 or sum(map(hints.has_role, cells[:SEARCHED_NAMES])) > 1
+
+
 def _header_row(grid: Grid, filled: Sequence[int], width: int, settings: ReadSettings) -> tuple[int, int]:
     """Its index, and how many known names it has."""
     top = {index: [cell for cell in grid[index] if cell.strip()] for index in filled[:TITLE_ROWS]}
     known = {index: _known_names(cells, settings) for index, cells in top.items()}
     full = _full_rows(grid, top, width)
-    # A header lies above the first full row of numbers.
-    numeric = (index for index in full if sum(map(is_number, top[index])) > len(top[index]) / 2)
-    lowest = next(numeric, filled[-1])
+    lowest = next((index for index in full if _ends_the_titles(top[index], settings.hints)), filled[-1])
     likely = [index for index in top if known[index] > 1] + [index for index in full if known[index]]
     likely = [index for index in likely if index <= lowest]
     at = (likely or full or filled)[0]

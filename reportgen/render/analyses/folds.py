@@ -44,9 +44,11 @@ def _strip(p: AnyPresenter, key: str, found: OverFolds) -> Captioned:
     return Captioned(Chart("folds", Axis(names=[""], most_names=1), up, layers), p.title(key), Joined([]), point)
 
 
-def _lead(folds: Folds) -> Argument:
-    kind = "sections.folds.repeated" if folds.repeats > 1 else "sections.folds.once"
-    return message(kind, folds=Count(folds.count), repeats=Number(folds.repeats))
+def _lead(p: AnyPresenter, folds: Folds) -> Argument:
+    kind = "repeated" if folds.repeats > 1 else "once"
+    if p.e.inputs.unit and p.e.inputs.unit.kind == "assumed":
+        kind = "assumed"
+    return message(f"sections.folds.{kind}", folds=Count(folds.count), repeats=Number(folds.repeats))
 
 
 def _footnote(p: AnyPresenter, shown: dict[str, OverFolds]) -> Argument:
@@ -62,7 +64,7 @@ def _section(p: AnyPresenter, folds: Folds) -> FoldsView:
     shown = {key: folds.metrics[key] for key in p.e.scorecard if key in folds.metrics}
     drawn = sorted((key for key, found in shown.items() if found.sd is not None), key=lambda key: key != p.e.primary)
     return FoldsView(
-        lead=_lead(folds),
+        lead=_lead(p, folds),
         rows=[_row(p, key, found) for key, found in shown.items()],
         footnote=_footnote(p, shown),
         charts=[_strip(p, key, shown[key]) for key in drawn[:MOST_CHARTS]],

@@ -30,7 +30,8 @@ def _cases(p: AnyPresenter) -> Message:
     if e.weighting == "count":
         parts = [message("phrases.header.counted", cases=Count(e.weight), rows=Count(e.rows))]
     if e.clusters and e.inputs.unit and e.inputs.unit.kind != "told":
-        parts = [message("phrases.header.rows_of", rows=Count(e.rows), units=units(p, e.clusters))]
+        kind = "rows_taken_as" if e.inputs.unit.kind == "assumed" else "rows_of"
+        parts = [message(f"phrases.header.{kind}", rows=Count(e.rows), units=units(p, e.clusters))]
     elif e.clusters:
         parts.append(message("phrases.header.clusters", clusters=Count(e.clusters), column=Name(choices["cluster"])))
     if folds := e[FOLDS]:

@@ -67,7 +67,8 @@ def _counted_by_row(p: AnyPresenter) -> Message | None:
     unit, cases = p.e.inputs.unit, p.e.clusters
     if not (unit and cases) or unit.kind in ("told", "subject") or p.e.rows < SEVERAL_ROWS * cases:
         return None
-    return message("verdict.evidence.by_row", rows=Count(p.e.rows), cases=Count(cases))
+    kind = "by_row_assumed" if unit.kind == "assumed" else "by_row"
+    return message(f"verdict.evidence.{kind}", rows=Count(p.e.rows), cases=Count(cases))
 
 
 def _tone(p: AnyPresenter) -> str:

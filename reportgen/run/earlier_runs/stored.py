@@ -84,12 +84,12 @@ def optional(check: Callable[[Any], T], value: Any) -> T | None:
 def estimate(metric: dict[str, Any]) -> Estimate:
     value = optional(_number, metric["value"])
     low, high = optional(_number, metric.get("low")), optional(_number, metric.get("high"))
-    rule = optional(text, metric.get("baseline_rule"))
+    baseline, rule = optional(_number, metric.get("baseline")), optional(text, metric.get("baseline_rule"))
     if value is None or low is None or high is None:
-        return Estimate(value, baseline_rule=rule)
+        return Estimate(value, baseline=baseline, baseline_rule=rule)
     if low > high:
         raise ValueError("a range whose ends are crossed")
-    return Estimate(value, low, high, baseline_rule=rule)
+    return Estimate(value, low, high, baseline, rule)
 
 
 def _replicates(stored: dict[str, Any]) -> Replicates:

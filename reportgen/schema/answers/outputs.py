@@ -119,8 +119,12 @@ def _called_predictions(survey: Survey) -> list[str]:
 
 
 def answers(survey: Survey) -> list[str]:
-    """The candidates for the prediction."""
-    return [name for name in _called_predictions(survey) if not _holds_a_score(survey, name)]
+    """The candidates for the prediction. A baseline's answers are not those of a model that gives only scores."""
+    called = _called_predictions(survey)
+    found = [name for name in called if not _holds_a_score(survey, name)]
+    has_a_model = not all(map(names.is_baseline, [*called, *_called_scores(survey)]))
+    is_plain = [names.is_plain_baseline(name, survey.truth.name) for name in found]
+    return [] if has_a_model and all(is_plain) else found
 
 
 def scores(survey: Survey) -> list[str]:

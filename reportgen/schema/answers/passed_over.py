@@ -4,6 +4,7 @@ import numpy as np
 
 from reportgen.read.columns import Column
 from reportgen.read.names import has_word
+from reportgen.schema.answers.outputs import CLOSE_RIVAL, MOST_RIVALS_FOLLOWED
 from reportgen.schema.clues import conventions as known
 from reportgen.schema.clues import hints, names
 from reportgen.schema.clues.spelling import label_set
@@ -93,6 +94,20 @@ def _as_good_as_a_model(survey: Survey, schema: Schema, unused: list[str]) -> li
     return [name for name in close if not any(_ranks_alike(head[name], each) for each in used)]
 
 
+def _beside_named_models(survey: Survey, schema: Schema, unused: list[str]) -> list[str]:
+    """Where columns are named for models, another may be one if it stands between them, or is close to any."""
+    head, header = survey.head, survey.header
+    named = [name for name in header if name in schema.columns and name in survey.named_for_models]
+    models = [head[name].parsed.values for name in named if head[name].shape == "fraction"][:MOST_RIVALS_FOLLOWED]
+    between = header[header.index(named[0]) : header.index(named[-1])] if models else []
+    return [
+        name
+        for name in unused
+        if head[name].shape == "fraction"
+        if name in between or any(hints.explained(own, head[name].parsed.values) > CLOSE_RIVAL for own in models)
+    ]
+
+
 def passed_over(survey: Survey, schema: Schema) -> list[str]:
     """None where the user chose the model's columns."""
     if survey.options.pred or survey.options.score:
@@ -104,6 +119,7 @@ def passed_over(survey: Survey, schema: Schema) -> list[str]:
     unused = [name for name in varied if schema.labels or not names.is_bound(name, schema.truth)]
     by_name = list(questions.worth_suggesting(unused))
     found = {*_named(survey, schema, by_name), *_other_chances(survey, schema, by_name)}
+    found.update(_beside_named_models(survey, schema, by_name))
     # Values speak whatever the name, which may be that of a residual network.
     found.update(
         _as_good_as_a_model(survey, schema, [*by_name, *(name for name in unused if has_word(name, known.DERIVED))])

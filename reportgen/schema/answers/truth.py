@@ -9,7 +9,7 @@ from reportgen.errors import InputError, quoted
 from reportgen.read.columns import Column
 from reportgen.read.names import has_word, is_one_of, words
 from reportgen.schema.clues import conventions as known
-from reportgen.schema.clues import hints, names
+from reportgen.schema.clues import hints, names, row_words
 from reportgen.schema.clues.names import TruthName
 from reportgen.schema.clues.spelling import is_positive, label_set
 from reportgen.schema.engine import questions
@@ -276,6 +276,19 @@ def _a_plain_prediction_is_of_another(survey: Survey, truth: str) -> InputError 
     return None
 
 
+def _may_be_an_input(survey: Survey, truth: str) -> InputError | None:
+    """Such as "sex" or "area", alone beside the predictions. Words for classes say more than 0 and 1 or an amount."""
+    column, outputs = survey.rows[truth], _outputs(survey)
+    is_named = truth in _ranks(survey) or (column.shape == "text" and not hints.holds_marks(column))
+    is_untestable = any(output.shape == "vector" or hints.is_polarity(output) for output in outputs)
+    if is_named or is_untestable or len(column) < FEWEST_FOLLOWED_ROWS or truth in _behind_the_errors(survey):
+        return None
+    is_a_trait = hints.holds_marks(column) and has_word(truth, row_words.PERSONAL_TRAITS, "male female")
+    if not is_a_trait and any(hints.follows(column, output) >= questions.PLAUSIBLE for output in outputs):
+        return None
+    return questions.no_truth(survey.head, [output.name for output in outputs], survey.options.no_header, [truth])
+
+
 def _question(survey: Survey, finalists: Sequence[Proposal]) -> InputError:
     outputs = [output.name for output in _outputs(survey)]
     if not finalists:
@@ -311,6 +324,7 @@ TRUTH = Search(
         _predictions_follow_another,
         _predictions_follow_a_recoding,
         _a_plain_prediction_is_of_another,
+        _may_be_an_input,
     ),
     question=_question,
 )

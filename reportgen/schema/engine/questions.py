@@ -152,7 +152,7 @@ def _lacks_header(head: Rows) -> bool:
     return len(values) > len(head) / 2
 
 
-def no_truth(head: Rows, outputs: Sequence[str], no_header: bool) -> InputError:
+def no_truth(head: Rows, outputs: Sequence[str], no_header: bool, unlikely: Sequence[str] = ()) -> InputError:
     header = list(head)
     if not no_header and _lacks_header(head):
         numbered = {option: str(header.index(name) + 1) for option, name in _truth_and_score(head).items()}
@@ -169,7 +169,7 @@ def no_truth(head: Rows, outputs: Sequence[str], no_header: bool) -> InputError:
     if not outputs:
         remedy = "Name it with `truth` and the predictions with `pred` or `score`"
         return NoTruth(problem, f"{remedy}, or name another file with `truth_file`.{needs}", **_truth_and_score(head))
-    rest = worth_suggesting(rest)
+    rest = [name for name in worth_suggesting(rest) if name not in unlikely]
     closest = _closest(head, rest, outputs)
     if closest and head[closest["truth"]].shape == "fraction" and hints.is_chance(head[closest["truth"]]):
         # Chances follow a further model's more closely than they do the yes or no that they are about.

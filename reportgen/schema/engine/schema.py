@@ -118,9 +118,11 @@ class Folding:
     hashes: Array
     """Of each fold's cells, in rising order."""
     repeats: float
-    """In how many folds a case stands on average, as their names or their truths show."""
+    """In how many folds a case stands on average."""
     are_measured: bool
     """Whether they are few and large enough to have results of their own."""
+    is_assumed: bool = False
+    """Whether nothing shows the repeats, so that they are only those that such folds usually have."""
 
 
 @dataclass(frozen=True)

@@ -196,7 +196,7 @@ def compares_rows(found: Gathered, options: Options, shapes: Shapes) -> bool:
     rows, free = found.rows, free_columns(options, found.rows)
     has_models = any(names.is_model(name) or name == ".config" for name in free)
     of_amounts = shapes.kind == "number" or any(rows[name].shape == "fraction" for name in _named_truths(rows, options))
-    is_dated = of_amounts and bool(options.time or options.past or options.season or time.candidates(rows, free))
+    is_dated = of_amounts and bool(options.time or options.past or options.season or time.is_among(rows, free))
     return (
         has_models
         or bool(options.model_column)

@@ -100,7 +100,9 @@ def _cutoffs(head: Rows, free: Iterable[str]) -> list[str]:
 
 
 def _horizons(head: Rows, free: Iterable[str]) -> list[str]:
-    return [name for name in free if is_one_of(name, row_words.HORIZONS) and head[name].shape == "whole"]
+    """Unless the time is called a target, "h" may be the hour."""
+    called = f"{row_words.HORIZONS} h" if any(map(time.is_target, head)) else row_words.HORIZONS
+    return [name for name in free if is_one_of(name, called) and head[name].shape == "whole"]
 
 
 def _series(head: Rows, free: Sequence[str], is_declared: bool) -> list[str]:
@@ -137,10 +139,15 @@ def _possible_origins(head: Rows, free: Sequence[str], when: str) -> list[str]:
     """Times of issue, and then lead times. Orders and bookings have those too, so some name must tell of a forecast."""
     is_target = time.is_target(when)
     issues = [name for name in free if time.is_of_issue(name) and dates.is_date(head[name])]
-    issues += time.candidates(head, free) if is_target else []
+    issues += time.named(head, free) if is_target else []
     leads = [name for name in free if _lead_seconds(name) and hints.holds_numbers(head[name])]
     found = dict.fromkeys([*issues, *leads])
-    return [name for name in found if name != when and (is_target or has_word(name, "forecast horizon ahead"))]
+    return [
+        name
+        for name in found
+        if name != when
+        and (is_target or has_word(name, "forecast horizon ahead") or is_one_of(name, row_words.ORIGINS))
+    ]
 
 
 def _predicts_amounts(head: Rows, free: Sequence[str], options: Options) -> bool:

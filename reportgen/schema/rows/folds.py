@@ -10,7 +10,7 @@ import numpy as np
 from reportgen.core.data.arrays import Array
 from reportgen.read import numbers
 from reportgen.read.columns import Column, Rows
-from reportgen.read.names import is_one_of, other_words
+from reportgen.read.names import has_word, is_one_of, other_words
 from reportgen.schema.clues import hints, names, row_words
 from reportgen.schema.clues.spelling import in_order
 from reportgen.schema.engine.proposals import Strength
@@ -26,6 +26,8 @@ MOST_RESAMPLES = 5000
 # As caret and rsample name samples that were drawn at random. A bootstrap leaves this share of the cases to test on,
 # and their random splits a smaller one, unless told otherwise.
 _DRAWN, OUT_OF_BAG = re.compile(r"(?:Resample|Bootstrap)\d+"), 1 / math.e
+# Cases are seldom dealt into more folds than this. More of one size are most often repeats or random splits of a fifth.
+USUAL_FOLDS, USUAL_SHARE = 10, 0.2
 # As rsample writes them into "id" and "id2".
 _RSAMPLE = re.compile(r"(?:Fold|Repeat|Resample|Bootstrap|Slice)\d+|Apparent")
 _REPEAT = re.compile(r"(?i)rep(?:eat)?[ _]?(\d+)")
@@ -49,7 +51,7 @@ def _named(rows: Rows, columns: Iterable[str]) -> list[str]:
 
 
 def _possible_draws(rows: Rows, columns: Iterable[str]) -> list[str]:
-    """These mark folds only if the same cases come again under them."""
+    """These mark folds only if the same cases may come again under them."""
     about = {name: "".join(other_words(name, row_words.DRAW_FILLER)) for name in columns}
     return [name for name in about if is_one_of(about[name], row_words.DRAWS) and hints.holds_classes(rows[name])]
 
@@ -72,7 +74,7 @@ def _share_their_cases(truths: Array, folds: Array) -> bool:
     return ids.is_irregular(first) and np.array_equal(first, second)
 
 
-def _repeats(cells: Sequence[dict[str, str]], truths: Array, folds: Array, are_amounts: bool) -> float:
+def _shown_repeats(cells: Sequence[dict[str, str]], truths: Array, folds: Array, are_amounts: bool) -> float:
     """`cells` name each fold. `truths` and `folds` are of each row."""
     if _share_their_cases(truths, folds):
         return len(cells)
@@ -81,12 +83,18 @@ def _repeats(cells: Sequence[dict[str, str]], truths: Array, folds: Array, are_a
     numbered = np.array([places[label] for label in labels])[folds]
     named = len(set(map(_repeat_named, cells)))
     # A repeat that is its own only fold may hold any share of the cases.
-    repeats: float = named if 1 < named < len(cells) else resamples.whole_repeats(truths, numbered, are_amounts)
-    if repeats == 1 and are_amounts:
-        repeats = resamples.overlap(truths, folds)
-    if repeats == 1 and all(map(_DRAWN.fullmatch, labels)) and (not are_amounts or resamples.are_coarse(truths, folds)):
-        return max(len(cells) * OUT_OF_BAG, 1)
-    return repeats
+    repeats = named if 1 < named < len(cells) else resamples.whole_repeats(truths, numbered, are_amounts)
+    return resamples.overlap(truths, folds) if repeats == 1 and are_amounts else repeats
+
+
+def _assumed_repeats(cells: Sequence[dict[str, str]], truths: Array, folds: Array) -> float:
+    """Where the truths are too coarse to show an overlap. Ranges that are too wide do less harm than narrow ones."""
+    if all(_DRAWN.fullmatch(" ".join(each.values())) for each in cells):
+        return len(cells) * OUT_OF_BAG
+    if all(has_word(name, row_words.RERUNS) and not has_word(cell, "fold") for name, cell in cells[0].items()):
+        return len(cells) * (1 if resamples.hold_the_same(truths, folds) else USUAL_SHARE)
+    are_even = not np.ptp(np.bincount(folds))
+    return len(cells) * USUAL_SHARE if are_even and len(cells) > USUAL_FOLDS else 1
 
 
 def _folding(columns: Sequence[Column], truth: Column, are_amounts: bool) -> Folding | None:
@@ -102,9 +110,11 @@ def _folding(columns: Sequence[Column], truth: Column, are_amounts: bool) -> Fol
         return None
     is_large, kept = len(truth) >= FEWEST_FOLD_ROWS * count, is_fold[folds]
     cells, folds = list(compress(cells, is_fold)), (np.cumsum(is_fold) - 1)[folds[kept]]
-    return Folding(
-        own, hashes[is_fold], _repeats(cells, truths[kept], folds, are_amounts), is_large and count <= MOST_FOLDS
-    )
+    truths = truths[kept]
+    shown = _shown_repeats(cells, truths, folds, are_amounts)
+    is_open = shown == 1 and is_large and (not are_amounts or resamples.are_coarse(truths, folds))
+    repeats = max(shown, _assumed_repeats(cells, truths, folds)) if is_open else shown
+    return Folding(own, hashes[is_fold], repeats, is_large and count <= MOST_FOLDS, repeats > shown)
 
 
 def folding_of(survey: Survey) -> Folding | None:

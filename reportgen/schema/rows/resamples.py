@@ -38,14 +38,24 @@ def are_coarse(truths: Array, folds: Array) -> bool:
     return _cells(truths, folds) < (1 - COARSE) * len(truths)
 
 
+def _sums(truths: Array, folds: Array) -> Array:
+    sums = np.zeros(int(folds.max()) + 1, np.uint64)
+    np.add.at(sums, folds, truths)
+    return sums
+
+
+def hold_the_same(truths: Array, folds: Array) -> bool:
+    """Whether all folds have the same truths, in whatever order."""
+    return not np.ptp(_sums(truths, folds))
+
+
 def whole_repeats(truths: Array, folds: Array, are_amounts: bool) -> int:
     """The number of runs of consecutive folds that each hold the same truths. `truths` are hashes.
 
     Stratified folds hold the same classes by design, but then they do so in any order.
     """
-    count = int(folds.max()) + 1
-    sums = np.zeros(count, np.uint64)
-    np.add.at(sums, folds, truths)
+    sums = _sums(truths, folds)
+    count = len(sums)
     for repeats in (each for each in range(count, 1, -1) if not count % each and _equal_blocks(sums, each)):
         if are_amounts and len(sorted_distinct(truths)) >= FEWEST_AMOUNTS and not are_coarse(truths, folds):
             return repeats

@@ -20,8 +20,7 @@ from reportgen.schema.engine.rules import ColumnRule, Group, Search, by_option, 
 from reportgen.schema.engine.schema import Schema, Stack
 from reportgen.schema.engine.survey import Survey
 from reportgen.schema.forecasts import forecast
-from reportgen.schema.groups.cutting import explains, members
-from reportgen.schema.groups.derived import Results
+from reportgen.schema.groups.cutting import members
 from reportgen.schema.rows import folds, ids, private, time
 from reportgen.schema.rows.ids import MOST_MODELS, MOST_RECOGNISED
 
@@ -33,12 +32,6 @@ FEWEST_UNORDERED_ROWS = 50
 END_ROWS = 30
 # Ids that repeat in more than this share of the rows are no slip.
 MANY_REPEATS = 0.25
-# More models than this are seldom in use at once, so that their rows mingle.
-FEW_MODELS = 5
-# Models are tried on cases that are alike. Values that account for this share of the truth's variation are inputs.
-TELLING_INPUT = 0.25
-# For each number of groups, the chi-square that chance exceeds once in 200 times.
-BY_CHANCE = {2: 7.88, 3: 10.6, 4: 12.84, 5: 14.86}
 _STACK_OR_GROUPS = "If it does, say so with `model_column`. To pool its rows, as groups of cases, name it with `by`."
 _VERSION = re.compile(r"(?i)(?:.*[ _-])?v(?:ersion)?[ _]?\d[\d.]*")
 
@@ -49,7 +42,7 @@ def _all_alike(values: Array, groups: Sequence[Array], in_any_order: bool = Fals
 
 
 def _is_it_a_stack(column: Column, why: str) -> InputError:
-    problem = f"{column.origin.file}: {quoted(column.name)} seems to name stacked models, {why}."
+    problem = f"{column.origin.file}: {quoted(column.name)} may name stacked models, {why}."
     return InputError(problem, _STACK_OR_GROUPS, model_column=column.name)
 
 
@@ -226,24 +219,14 @@ def _mingles(column: Column) -> bool:
     return bool(np.mean(codes[1:] != codes[:-1]) >= (1 - np.sum((counts / len(codes)) ** 2)) / 2)
 
 
-def _may_be_pooled(survey: Survey, column: Column) -> bool:
-    """Whether it is plainly an input, such as the model of a car, or else pooling it hides nothing."""
+def _is_an_input(survey: Survey, column: Column) -> bool:
+    """Such as the model of a car, or a method of payment."""
     if _names_models(column):
         return False
     if any(has_word(name, row_words.MAKERS) for name in survey.header):
         return True
-    if not _mingles(column):
-        return False
-    count = len(column.spellings.texts)
-    if count > FEW_MODELS or has_word(column.name, row_words.MODELS_OR_INPUTS):
-        return True
-    sampled = Results.of(survey)
-    places, results = sampled.places, sampled.ranks
-    shares = [explains(column.spellings.codes[places], result) for result in results]
-    if shares and survey.schema.shape.has_amounts and shares[0] >= TELLING_INPUT:
-        return True
-    # Kruskal and Wallis's test, from the share of each result's ranks that the groups explain.
-    return all(count - 1 + share * (len(places) - count) < BY_CHANCE[count] for share in shares)
+    may_be_one = has_word(column.name, row_words.MODELS_OR_INPUTS) or len(column.spellings.texts) > MOST_MODELS
+    return may_be_one and _mingles(column)
 
 
 def _refuse_pooling(survey: Survey) -> None:
@@ -252,7 +235,7 @@ def _refuse_pooling(survey: Survey) -> None:
     for column in _candidates(survey, filter(names.is_model, survey.free)):
         is_of_folds = marks and ids.count_repeats([*marks, column]) == ids.count_repeats(marks)
         is_one = len(label_set(column)) < 2
-        if not (column.name in survey.options.by or is_one or is_of_folds or _may_be_pooled(survey, column)):
+        if not (column.name in survey.options.by or is_one or is_of_folds or _is_an_input(survey, column)):
             raise _is_it_a_stack(column, "though their rows do not hold the same cases")
 
 

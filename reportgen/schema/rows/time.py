@@ -1,11 +1,11 @@
 """The column that says when each case happened."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from reportgen.core.data.arrays import Array
+from reportgen.core.data.arrays import Array, sorted_distinct
 from reportgen.errors import InputError, quoted
 from reportgen.read import dates, numbers, times
 from reportgen.read.columns import Column, Rows
@@ -20,6 +20,10 @@ from reportgen.schema.engine.survey import Survey
 MANY_STEPS, MONTHS = 60, 12
 # Where series follow one another, the time falls back at the start of each.
 MOST_FALLS = 0.1
+# Times are evenly spaced if this share of the gaps are within that share of the usual one, as months and workdays are.
+USUAL_GAPS, GAP_SLACK = 0.6, 0.15
+# So that a very wide table costs no time.
+MOST_LOOKED_AT, MOST_READ = 200, 3
 
 
 def _is_time_of(name: str, events: str) -> bool:
@@ -34,32 +38,81 @@ def is_target(name: str) -> bool:
 
 def is_of_issue(name: str) -> bool:
     """Such as "forecast_issued_at". An "issue_date" may as well be a loan's."""
-    return _is_time_of(name, f"{row_words.ISSUES} forecast")
+    return _is_time_of(name, f"{row_words.ISSUES} forecast") or is_one_of(name, row_words.ORIGINS)
 
 
-def _counts_time(head: Rows, name: str) -> bool:
-    """Such as days numbered from 1, beside predicted amounts. It takes two signs, as "month" may also be an input."""
-    if not (is_one_of(name, row_words.COUNTED_TIMES) and head[name].shape == "whole"):
-        return False
-    said = [other for other in head if names.role(other) == "pred" and hints.holds_numbers(head[other])]
-    steps, falls = hints.distinct(head[name]), np.mean(np.diff(head[name].parsed.values, prepend=-np.inf) < 0)
-    runs_on = bool(not falls or (falls <= MOST_FALLS and steps > MONTHS))
-    signs = [runs_on, steps >= MANY_STEPS, any(has_word(other, "forecast") for other in said)]
-    return sum(signs) > 1 and any(hints.distinct(head[other]) > MONTHS for other in said)
-
-
-def candidates(head: Rows, columns: Iterable[str]) -> list[str]:
-    """Those called a date that hold dates, the plainest first. A date of birth says nothing of when a case arose."""
+def named(head: Rows, columns: Iterable[str]) -> list[str]:
+    """Those called a date that hold dates, the plainest first."""
     plain = [key(name) for name in row_words.TIMES.split()]
-    found, columns = [], list(columns)
+    found = []
     for name in columns:
         is_called_so = key(name) in plain or is_target(name) or _is_time_of(name, row_words.EVENTS)
         counts_steps = is_one_of(name, row_words.STEPS) and head[name].shape == "whole"
         if counts_steps or (is_called_so and dates.is_date(head[name])):
             found.append(name)
-    found = found or [name for name in columns if _counts_time(head, name)]
     found.sort(key=lambda name: plain.index(key(name)) if key(name) in plain else len(plain))
     return sorted(found, key=lambda name: not (is_target(name) or is_one_of(name, row_words.STEPS)))
+
+
+def _predicted_amounts(rows: Rows) -> list[str]:
+    said = [name for name in rows if names.role(name) == "pred" and hints.holds_numbers(rows[name])]
+    return [name for name in said if hints.distinct(rows[name]) > MONTHS]
+
+
+def _unnamed(head: Rows, columns: Sequence[str]) -> list[str]:
+    """Dates under any name, and whole numbers such as "day". A date of birth says nothing of when a case arose."""
+    texts = [name for name in columns[:MOST_LOOKED_AT] if head[name].shape == "text" and not names.is_id(name)]
+    dated = [name for name in texts if not has_word(name, row_words.OTHER_DATES) and dates.is_date(head[name])]
+    counted = [name for name in columns if is_one_of(name, row_words.COUNTED_TIMES) and head[name].shape == "whole"]
+    return [*sorted(dated, key=is_of_issue), *(counted if _predicted_amounts(head) else ())][:MOST_READ]
+
+
+def candidates(head: Rows, columns: Sequence[str]) -> list[str]:
+    return named(head, columns)[:1] or _unnamed(head, columns)
+
+
+def _runs_on(moments: Array) -> bool:
+    """Whether the rows stand in their order, or that of the latest first, perhaps series by series."""
+    steps = np.diff(moments)
+    falls = min(np.count_nonzero(steps < 0), np.count_nonzero(steps > 0))
+    is_long = len(sorted_distinct(moments)) > MONTHS
+    return bool(steps.any() and (not falls or (is_long and falls <= MOST_FALLS * np.count_nonzero(steps))))
+
+
+def _is_a_grid(moments: Array) -> bool:
+    """Whether many evenly spaced times each stand equally often, as no input of a random sample does."""
+    distinct, counts = np.unique(moments, return_counts=True)
+    if len(distinct) <= MONTHS or np.ptp(counts):
+        return False
+    gaps = np.diff(distinct)
+    return bool(np.mean(np.abs(gaps / np.median(gaps) - 1) < GAP_SLACK) >= USUAL_GAPS)
+
+
+def _readings(column: Column) -> list[Array]:
+    try:
+        forms = [dates.date_format(column, None)]
+    except dates.WhichOrder:
+        forms = ["dmy", "mdy"]
+    found = [times.seconds(column, form) for form in forms if form]
+    return [moments[np.isfinite(moments)] for moments in found]
+
+
+def _shows_time(rows: Rows, name: str) -> bool:
+    """By its values. Numbers that only rise take a second sign, as "month" may also be an input."""
+    if rows[name].shape == "text":
+        return any(_runs_on(moments) or _is_a_grid(moments) for moments in _readings(rows[name]))
+    steps = rows[name].parsed.values[np.isfinite(rows[name].parsed.values)]
+    is_forecast = any(has_word(other, "forecast") for other in _predicted_amounts(rows))
+    return _is_a_grid(steps) or sum([_runs_on(steps), len(sorted_distinct(steps)) >= MANY_STEPS, is_forecast]) > 1
+
+
+def _by_values(survey: Survey) -> list[str]:
+    rows = survey.reviewed.rows
+    return [name for name in _unnamed(survey.head, survey.free) if _shows_time(rows, name)][:1]
+
+
+def is_among(rows: Rows, columns: Sequence[str]) -> bool:
+    return bool(named(rows, columns)) or any(_shows_time(rows, name) for name in _unnamed(rows, columns))
 
 
 def _either_way(column: Column) -> Time | None:
@@ -126,8 +179,9 @@ TIME = Search(
     "time",
     rules=(
         by_option("time"),
-        ColumnRule("name", Strength.NAME, lambda survey: candidates(survey.head, survey.free)[:1]),
+        ColumnRule("name", Strength.NAME, lambda survey: named(survey.head, survey.free)[:1]),
+        ColumnRule("values", Strength.HINT, _by_values),
     ),
-    candidates=lambda head, free, options: candidates(head, free)[:1],
+    candidates=lambda head, free, options: candidates(head, free),
     record=_with_time,
 )

@@ -111,10 +111,6 @@ def test_stacked_models_under_any_name_are_told_by_their_ids():
     assert read(text)["choices"]["model_column"] == "attempt"
 
 
-def test_a_cars_model_marks_no_stack():
-    assert read("model,actual,predicted\ngolf,1.5,2\ngolf,3,4\npolo,2.5,2\npolo,7,6\n")["rows"] == 4
-
-
 def test_a_baseline_column_replaces_the_no_model_rule():
     mae = read("actual,predicted,last_week\n1.5,2.5,3.5\n5,6,3\n9,8,7\n", baseline="last_week")["metrics"]["mae"]
     assert (mae["value"], mae["baseline"], mae["baseline_rule"]) == (1, 2, "column")
@@ -185,3 +181,14 @@ def test_a_rivals_gaps_take_no_rows_from_the_reviewed_model(new):
 def test_other_weights_are_other_data(new):
     reportgen.evaluate(new.assign(w=new["truth"] + 1), weight="w").save("old.json")
     assert "data-changed" in findings(document(new, against="old.json"))
+
+
+@pytest.mark.parametrize(("factor", "decided_by"), [(2.2, "r2"), (1, "rmse")])
+@pytest.mark.parametrize("is_stored", [False, True])
+def test_a_larger_unit_is_no_gain(factor, decided_by, is_stored):
+    """The new model errs by 6 kilograms. The old one erred by 4 on other cases, and may have been saved in pounds."""
+    random = np.random.default_rng(0)
+    (now, before), noise = random.normal(50, 10, (2, 400)), random.normal(size=400)
+    old = pd.DataFrame({"truth": before, "pred": before + 4 * noise}) * factor
+    (found,) = document(truth=now, pred=now + 6 * noise, against=document(old) if is_stored else old)["comparisons"]
+    assert (found["verdict"], found["decided_by"]) == ("worse", decided_by)

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 from sklearn.metrics import mean_absolute_error, roc_auc_score
-from sklearn.model_selection import RepeatedKFold, RepeatedStratifiedKFold
+from sklearn.model_selection import RepeatedKFold, RepeatedStratifiedKFold, ShuffleSplit, StratifiedShuffleSplit
 
 import reportgen
 from tests.helpers import document, findings, html_of, visible
@@ -200,3 +200,36 @@ def test_folds_that_are_stratified_by_the_amount_do_not_overlap(bands):
 
 def test_a_seed_under_which_no_case_comes_again_marks_no_folds():
     assert "folds" not in document(cross_validation().drop(columns="rowIndex").rename(columns={"Resample": "seed"}))
+
+
+def drawn(splitter, name, rows=400):
+    return numbered(splitter, TRUTHS["classes"][:rows], TRUTHS["classes"][:rows]).rename(columns={"fold": name})
+
+
+@pytest.mark.parametrize(
+    ("table", "repeats"),
+    [
+        (drawn(ShuffleSplit(25, test_size=0.2, random_state=0), "fold"), 5),
+        (drawn(StratifiedShuffleSplit(25, test_size=0.2, random_state=0), "fold"), 5),
+        (drawn(ShuffleSplit(10, test_size=0.2, random_state=0), "seed"), 2),
+        (pd.concat([drawn(RepeatedKFold(n_repeats=1, random_state=n), "seed").assign(seed=n) for n in range(3)]), 3),
+    ],
+    ids=["random splits", "stratified splits", "seeds", "seeds on one test set"],
+)
+def test_draws_of_classes_without_ids_are_taken_to_overlap_and_the_page_says_so(table, repeats):
+    report = reportgen.evaluate(table.sample(frac=1, random_state=1).reset_index(drop=True))
+    found = report.to_dict()
+    assert (found["folds"]["repeats"], found["cases"]) == (repeats, pytest.approx(400, abs=2))
+    page = visible(html_of(report))
+    assert "rows, taken as" in page and "nothing shows whether they share cases" in page
+
+
+@pytest.mark.parametrize("name", ["fold", "Resample"])
+def test_ten_folds_of_classes_are_taken_to_share_no_case(name):
+    table = drawn(RepeatedKFold(n_splits=10, n_repeats=1, random_state=0), name)
+    assert document(table.assign(**{name: table[name].map("Fold{:02}".format)}))["cases"] == 400
+
+
+def test_ids_outrank_what_is_usual():
+    table = drawn(RepeatedKFold(n_splits=20, n_repeats=1, random_state=0), "fold")
+    assert document(table.assign(id=np.arange(400) * 7))["folds"]["repeats"] == 1

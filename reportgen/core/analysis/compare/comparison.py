@@ -27,6 +27,9 @@ from reportgen.core.stats.intervals import critical
 from reportgen.core.task import Task
 from reportgen.core.task_protocols import FirstPass
 
+# The closest units that are often confused, miles and kilometres, differ by a little more than this factor.
+OTHER_SCALE = 1.5
+
 
 def mid_p_mcnemar(fixed: int, broken: int) -> float:
     """Fagerland, Lydersen and Laake (2013), BMC Medical Research Methodology 13."""
@@ -126,6 +129,18 @@ def _is_against_another_rule(estimate: Estimate, metric: Metric) -> bool:
     return metric.is_relative and estimate.baseline_rule not in (own, "column", None)
 
 
+def _is_on_a_smaller_scale(e: Evaluation[Any], theirs: Estimates) -> bool:
+    """As kilograms are beside pounds. It shows in the errors of the same rule without a model."""
+    errors = [key for key in theirs if key in e.metrics and e.declared[key].unit == "target"]
+    pairs = [(e.metrics[key], theirs[key]) for key in errors if e.declared[key].better == "lower"]
+    ratios = [
+        own.baseline / other.baseline
+        for own, other in pairs
+        if own.baseline and other.baseline and own.baseline_rule == other.baseline_rule != "column"
+    ]
+    return bool(ratios) and max(ratios) < 1 / OTHER_SCALE
+
+
 def _changes_by_block(
     e: Evaluation[Any], measured: Measurements, run: Run, theirs: Estimates, confidence: float
 ) -> dict[str, Change]:
@@ -159,8 +174,9 @@ def _changes_from(
     ours = measured.of(0)
     now, theirs = run_of(e, None, ours.tally.degrees, ""), comparable(run, ours.task, confidence, e.prevalence)
     by_block, changes = _changes_by_block(e, measured, run, theirs, confidence), {}
+    is_flattered = run.fingerprint != e.fingerprint and _is_on_a_smaller_scale(e, theirs)
     for key, other in theirs.items():
-        if key in e.metrics:
+        if key in e.metrics and not (is_flattered and e.declared[key].unit == "target"):
             metric = e.declared[key]
             own = at_level(e.metrics[key], metric, now, confidence)
             if change := by_block.get(key) or unpaired_change(metric, own, other):

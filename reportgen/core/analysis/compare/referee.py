@@ -55,7 +55,8 @@ class Referee:
 
     def _deciding(self, changes: Mapping[str, Change], origin: Origin) -> str | None:
         """Where the primary metric shows no difference, a guard may. Not among rivals, who could then form a circle."""
-        key = next((key for key in (self.primary, *self.task.fallback_metrics) if key in changes), None)
+        last_resorts = [key for key in changes if self.task.all_metrics[key].can_be_primary]
+        key = next((key for key in (self.primary, *self.task.fallback_metrics, *last_resorts) if key in changes), None)
         if key is None or origin == "rival" or self.counts(key, changes[key]):
             return key
         guards = [guard for guard in self.task.guard_metrics(key) if self._surely_moved(guard, changes.get(guard))]
