@@ -10,7 +10,9 @@ from reportgen.errors import InputError, did_you_mean, listed, nearest, quoted
 # Chinese, Japanese and Korean set no space before a word in Latin letters.
 _EAST_ASIAN = "\u3041-\u30fa\u30fc-\u9fff\uac00-\ud7a3"
 _SMALL = rf"[^\W\d_A-Z{_EAST_ASIAN}]"
-_WORD = re.compile(rf"[A-Z]+(?!{_SMALL})|[A-Z]?{_SMALL}+|\d+|[{_EAST_ASIAN}]+")
+# In these the "p" is no word of its own, and so no probability.
+_QUANTITY = r"(?<![A-Za-z])(?:pH|pK[abdi]|p[IE]C|c?[lL]ogP)(?![a-z])"
+_WORD = re.compile(rf"{_QUANTITY}|[A-Z]+(?!{_SMALL})|[A-Z]?{_SMALL}+|\d+|[{_EAST_ASIAN}]+")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u00ad"))
 
 

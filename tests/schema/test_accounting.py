@@ -276,3 +276,14 @@ def test_a_baselines_answers_are_not_reviewed_in_place_of_a_models_scores():
 )
 def test_a_poor_model_with_an_unknown_name_is_named_by_its_company(columns, is_named):
     assert ('"zephyr"' in str(document({"actual": SALES} | columns).get("notes"))) == is_named
+
+
+@pytest.mark.parametrize("name", ["pH", "pKa", "pIC50", "logP"])
+def test_a_quantity_with_a_p_is_no_probability(name):
+    choices = document({name: SALES, f"predicted_{name}": FORECAST})["choices"]
+    assert (choices["task"], choices["truth"], choices["pred"]) == ("regression", name, f"predicted_{name}")
+
+
+def test_a_models_raw_answers_do_not_pass_for_the_truth():
+    asked = question({"sentiment": ANIMALS[TRUTH], "llm_raw": ANIMALS[FLAGGED], "llm_pred": ANIMALS[FLAGGED]})
+    assert ("could be any of" in asked.problem, asked.example) == (True, {"truth": "sentiment"})

@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.signal import lfilter
 
-from tests.helpers import document, values
+from tests.helpers import document, findings, values
 
 DAYS = pd.date_range("2025-01-01", periods=40)
 
@@ -29,6 +30,8 @@ def shuffled(table):
         ("Handelstag", pd.bdate_range("2025-01-01", periods=40).strftime("%d.%m.%Y"), 1),
         ("day", np.arange(28), 1),
         ("day", np.arange(28), 300),
+        ("year", np.arange(2000, 2020), 3),
+        ("target_idx", np.arange(28), 1),
     ],
 )
 def test_evenly_spaced_times_make_a_forecast_in_any_order(name, times, stores, order):
@@ -59,3 +62,39 @@ def test_an_origin_or_a_horizon_says_what_was_known(name, beside):
     table = series(name, DAYS)
     table.insert(0, beside, 4 if beside == "h" else DAYS - pd.Timedelta(days=4))
     assert values(document(table, season=1))["relative_mae"] == pytest.approx(3 / 8)
+
+
+def undated(lag, seed=0, noise=1.0):
+    """A random walk with steps of 1, and predictions of it that lag by so many rows."""
+    random = np.random.default_rng(seed)
+    walk = 100 + random.normal(size=301).cumsum()
+    return pd.DataFrame({"actual": walk[1:], "predicted": walk[1 - lag : 301 - lag] + random.normal(0, noise, 300)})
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_undated_predictions_that_lag_behind_the_truth_get_no_all_clear(order):
+    table = undated(1)[::order].reset_index(drop=True)
+    report, times = (
+        document(table),
+        (table.predicted - table.actual)[1:].abs().mean() / table.actual.diff().abs().mean(),
+    )
+    assert report["verdict"]["signal"] != "good"
+    assert f"{times:.2f} times" in findings(report)["no-better-than-naive"]["text"]
+
+
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("order", [pd.DataFrame.copy, shuffled, lambda table: table.sort_values("actual")])
+def test_predictions_that_move_with_the_truth_are_no_forecast(order, seed):
+    assert "no-better-than-naive" not in findings(document(order(undated(0, seed, 2)).reset_index(drop=True)))
+
+
+def test_a_lagging_model_that_beats_the_last_value_gets_no_warning():
+    truth = 100 + lfilter([1], [1, 0.6], np.random.default_rng(0).normal(size=301))
+    assert "no-better-than-naive" not in findings(document(truth=truth[1:], pred=100 + 0.01 * (truth[:-1] - 100)))
+
+
+@pytest.mark.parametrize("name", ["target", "target_idx"])
+def test_beside_a_horizon_the_times_may_come_in_any_pattern(name):
+    table = series(name, DAYS if name == "target" else np.arange(40))
+    table = shuffled(pd.concat([table.assign(horizon=1), table[5:].assign(horizon=3)]))
+    assert document(table)["choices"]["key"] == [name, "horizon"]

@@ -185,9 +185,11 @@ def _is_of_the_answers_kind(survey: Survey, name: str) -> bool:
 
 
 def _is_named_in_an_output(survey: Survey, name: str) -> bool:
-    """As "Machine failure" is in "predicted_failure". Between several targets, it decides nothing."""
-    subjects = {names.stem(output.name) for output in _outputs(survey)} - {""}
-    return len(subjects) == 1 and subjects <= set(words(name))
+    """As "Machine failure" is in "predicted_failure". But "llm_raw" may be a copy of "llm_pred"."""
+    outputs = _outputs(survey)
+    subjects = {names.stem(output.name) for output in outputs} - {""}
+    is_a_copy = any(hints.gives(output, survey.rows[name]) for output in _answers(survey))
+    return len(subjects) == 1 and subjects <= set(words(name)) and not is_a_copy
 
 
 def _either(survey: Survey, truth: str, candidates: Sequence[str]) -> InputError | None:

@@ -9,7 +9,7 @@ from reportgen.core.data.arrays import Array, sorted_distinct
 from reportgen.errors import InputError, quoted
 from reportgen.read import dates, numbers, times
 from reportgen.read.columns import Column, Rows
-from reportgen.read.names import has_word, is_one_of, key, other_words
+from reportgen.read.names import has_word, is_one_of, key, other_words, words
 from reportgen.schema.clues import hints, names, row_words
 from reportgen.schema.engine.proposals import Strength
 from reportgen.schema.engine.rules import ColumnRule, Search, by_option
@@ -59,11 +59,18 @@ def _predicted_amounts(rows: Rows) -> list[str]:
     return [name for name in said if hints.distinct(rows[name]) > MONTHS]
 
 
+def _counts_time(name: str) -> bool:
+    """Such as "day", "d_num" and "target_idx"."""
+    about = "".join(other_words(name, row_words.COUNT_FILLER))
+    is_of_target = not about and has_word(name, "target") and len(words(name)) > 1
+    return is_of_target or is_one_of(about, row_words.COUNTED_TIMES)
+
+
 def _unnamed(head: Rows, columns: Sequence[str]) -> list[str]:
     """Dates under any name, and whole numbers such as "day". A date of birth says nothing of when a case arose."""
     texts = [name for name in columns[:MOST_LOOKED_AT] if head[name].shape == "text" and not names.is_id(name)]
     dated = [name for name in texts if not has_word(name, row_words.OTHER_DATES) and dates.is_date(head[name])]
-    counted = [name for name in columns if is_one_of(name, row_words.COUNTED_TIMES) and head[name].shape == "whole"]
+    counted = [name for name in columns if _counts_time(name) and head[name].shape == "whole"]
     return [*sorted(dated, key=is_of_issue), *(counted if _predicted_amounts(head) else ())][:MOST_READ]
 
 
@@ -107,8 +114,11 @@ def _shows_time(rows: Rows, name: str) -> bool:
 
 
 def _by_values(survey: Survey) -> list[str]:
-    rows = survey.reviewed.rows
-    return [name for name in _unnamed(survey.head, survey.free) if _shows_time(rows, name)][:1]
+    """Beside a horizon or a cutoff, some column must be the time."""
+    rows, free = survey.reviewed.rows, survey.free
+    of_forecasts = f"{row_words.HORIZONS} {row_words.CUTOFFS}"
+    is_backtest = any(is_one_of(name, of_forecasts) or has_word(name, "horizon") for name in survey.header)
+    return [name for name in _unnamed(survey.head, free) if is_backtest or _shows_time(rows, name)][:1]
 
 
 def is_among(rows: Rows, columns: Sequence[str]) -> bool:

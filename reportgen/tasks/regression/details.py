@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from reportgen.core.evaluation import Details, Evaluation
 from reportgen.tasks.regression.forecasts.details import Forecast
+from reportgen.tasks.regression.forecasts.lagging import Lagging
 from reportgen.tasks.regression.intervals.details import Promises
 from reportgen.tasks.regression.residuals import Residuals
 
@@ -12,6 +13,7 @@ from reportgen.tasks.regression.residuals import Residuals
 class RegressionDetails(Details):
     residuals: Residuals
     forecast: Forecast | None = None
+    lagging: Lagging | None = None
     promises: Promises | None = None
 
 

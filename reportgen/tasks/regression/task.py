@@ -35,6 +35,7 @@ from reportgen.tasks.regression.deviance import DEVIANCE_EXPLAINED
 from reportgen.tasks.regression.forecasts import checks as forecast_checks
 from reportgen.tasks.regression.forecasts import metrics as forecast_metrics
 from reportgen.tasks.regression.forecasts.details import forecast
+from reportgen.tasks.regression.forecasts.lagging import Steps
 from reportgen.tasks.regression.forecasts.series import padded_sum
 from reportgen.tasks.regression.forecasts.tally import (
     SeriesNotes,
@@ -83,17 +84,19 @@ class RegressionNotes:
     examples: Examples | None
     series: SeriesNotes | None = None
     scaled_weights: Array | None = None
+    steps: Steps | None = None
 
     def __add__(self, other: "RegressionNotes") -> "RegressionNotes":
-        extremes = examples = None
-        if self.extremes and other.extremes:
-            extremes = self.extremes + other.extremes
-        if self.examples and other.examples:
-            examples = self.examples + other.examples
-        series = self.series and other.series and self.series + other.series
-        if self.scaled_weights is None or other.scaled_weights is None:
-            return RegressionNotes(extremes, examples, series)
-        return RegressionNotes(extremes, examples, series, padded_sum(self.scaled_weights, other.scaled_weights))
+        weights = None
+        if self.scaled_weights is not None and other.scaled_weights is not None:
+            weights = padded_sum(self.scaled_weights, other.scaled_weights)
+        return RegressionNotes(
+            self.extremes and other.extremes and self.extremes + other.extremes,
+            self.examples and other.examples and self.examples + other.examples,
+            self.series and other.series and self.series + other.series,
+            weights,
+            self.steps and other.steps and self.steps + other.steps,
+        )
 
 
 @dataclass(frozen=True)
@@ -279,7 +282,8 @@ class Regression(
         series = None
         if self.detailed and self.forecasting:
             series = SeriesNotes.of(cases, output, self.forecasting, interval_metrics.main_interval(self.bounds))
-        return RegressionNotes(extremes, examples, series, scaled_weights(cases) if self.wants("past") else None)
+        steps = Steps.of(cases.truth, _predicted(output)) if self.detailed and not self.forecasting else None
+        return RegressionNotes(extremes, examples, series, scaled_weights(cases) if self.wants("past") else None, steps)
 
     def settled(self, profile: Profile[RegressionNotes]) -> Self:
         series, truth = profile.notes.series, profile.distributions["truth"]
@@ -383,6 +387,7 @@ class Regression(
             forecast=forecast(self.forecasting, profile.notes.series, tally, self._yardstick, settings)
             if self.forecasting and profile.notes.series
             else None,
+            lagging=profile.notes.steps.lagging if profile.notes.steps else None,
             promises=promises(self.bounds, tally, settings.confidence) if self.bounds else None,
         )
 

@@ -10,6 +10,7 @@ from reportgen.core.judge.evidence_checks import PLENTY_OF_CASES, too_few_to_jud
 from reportgen.core.judge.lead_checks import NoBetter, Shown, no_better_than_baseline
 from reportgen.core.metrics.metric import MATERIAL_CUT
 from reportgen.tasks.regression.details import Predicted
+from reportgen.tasks.regression.forecasts.lagging import Lagging
 from reportgen.tasks.regression.forecasts.metrics import NAIVE_RULES
 
 GRAVEST_FIRST: tuple[Shown, ...] = ("worse", "level", "undecided")
@@ -105,9 +106,15 @@ def _doubt(e: Predicted) -> NaiveDoubt | None:
     return None
 
 
+def _undated(lagging: Lagging | None) -> Outcome:
+    if lagging is None:
+        return NotChecked("no_forecast")
+    return Found("warning", lagging, stands_alone=True) if lagging.times_naive > 1 - MATERIAL_CUT else Clear()
+
+
 def no_better_than_naive(e: Predicted) -> Outcome:
     if e.details.forecast is None:
-        return NotChecked("no_forecast")
+        return _undated(e.details.lagging)
     if e.why_unjudgeable:
         return NotChecked(e.why_unjudgeable)
     if not (e.sums.get("with_naive") or naive_rivals(e)):

@@ -8,6 +8,7 @@ from reportgen.content.quantities import Count, Number, Percent
 from reportgen.tasks.regression.forecasts.checks import NaiveDoubt, NoLeadOverNaive, naive_rivals
 from reportgen.tasks.regression.forecasts.common_shocks import CommonShocks
 from reportgen.tasks.regression.forecasts.details import Forecast
+from reportgen.tasks.regression.forecasts.lagging import Lagging
 from reportgen.tasks.regression.forecasts.metrics import NAIVE_RULES
 from reportgen.tasks.regression.present.explanations import Predicting
 
@@ -147,7 +148,10 @@ def _against_worked_out(p: Predicting, key: str) -> Message:
     return message("findings.no-better-than-naive.text.times", times=p.value(key), likely=likely)
 
 
-def no_better_than_naive(p: Predicting, facts: NoLeadOverNaive | NaiveDoubt) -> FindingWords:
+def no_better_than_naive(p: Predicting, facts: NoLeadOverNaive | NaiveDoubt | Lagging) -> FindingWords:
+    if isinstance(facts, Lagging):
+        say = messages("findings.no-better-than-naive.lagging", times=Number(round(facts.times_naive, 2)))
+        return FindingWords(say("title"), say("text"), say("next"), None, say("caveat"))
     scope, key = (facts.scope, _forecast(p).yardstick) if isinstance(facts, NaiveDoubt) else ("all", facts.metric)
     say, rival = messages("findings.no-better-than-naive"), facts.naive_rival
     if scope == "series_alike":
