@@ -41,7 +41,8 @@ class Past:
 
     file: str
     series: Sequence[str]
-    time: str
+    time: Sequence[str]
+    """Its column, and those of any finer parts."""
     truth: str
     date_order: str | None
 
@@ -50,18 +51,18 @@ class Past:
         assert schema.time and schema.forecast
         table = open_source(path, replace(options, sheet=None, pred=(), score=()))
         spelt = {
-            name: matching(name, table.names) for name in (*schema.forecast.series, schema.time.column, schema.truth)
+            name: matching(name, table.names) for name in (*schema.forecast.series, *schema.time.columns, schema.truth)
         }
         lacking = [name for name, own in spelt.items() if not own]
         if lacking:
             problem = f"{table.name} has no column {listed(lacking)}. It has {listed(table.names, 12)}."
             raise InputError(problem, "Give `past` the same names for the series, the time and the truth.")
-        series = [spelt[name][0] for name in schema.forecast.series]
-        return table, cls(table.name, series, spelt[schema.time.column][0], spelt[schema.truth][0], options.date_order)
+        series, when = ([spelt[name][0] for name in names] for names in (schema.forecast.series, schema.time.columns))
+        return table, cls(table.name, series, when, spelt[schema.truth][0], options.date_order)
 
     @property
     def wanted(self) -> Wanted:
-        return Wanted([*self.series, self.time, self.truth])
+        return Wanted([*self.series, *self.time, self.truth])
 
     def refuse_strangers(self, schema: Schema, ours: Array, theirs: Array) -> None:
         assert schema.forecast
@@ -71,12 +72,13 @@ class Past:
 
     def observed(self, schema: Schema, ours: Rows, rows: Rows) -> Observed:
         assert schema.time
-        when = time.read_beside(schema.time, rows[self.time], self.date_order, "past")
+        when = time.read_beside(schema.time, rows[self.time[0]], self.date_order, "past")
+        when = time.with_finer(when, dict(zip(schema.time.finer, self.time[1:], strict=True)))
         if (when.form is None) != (schema.time.form is None):
             problem = f"{quoted(schema.time.column)} holds dates in one file and numbers in the other."
             raise InputError(problem, f"Write it in {rows.file} as in the predictions.")
         series = forecast.series_hashes([rows[name] for name in self.series], rows.count)
-        found = Places(series, time.values(when, rows[self.time]))
+        found = Places(series, time.values(when, rows))
         refuse_different_units([ours[schema.truth], rows[self.truth]])
         truth, hashes = rows[self.truth].numbers(), found.hashes()
         _, firsts, codes = np.unique(hashes, return_index=True, return_inverse=True)

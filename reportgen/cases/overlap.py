@@ -75,7 +75,7 @@ def _comes_later(schema: Schema, judged: Rows, training: Rows) -> bool:
     """Whether most of the judged rows are from after most of the training rows."""
     if schema.time is None:
         return False
-    ours, theirs = (time.values(schema.time, rows[schema.time.column]) for rows in (judged, training))
+    ours, theirs = (time.values(schema.time, rows) for rows in (judged, training))
     ours, theirs = ours[~np.isnan(ours)], theirs[~np.isnan(theirs)]
     return bool(len(ours) and len(theirs) and np.median(ours) > np.quantile(theirs, MOST))
 

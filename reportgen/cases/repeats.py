@@ -45,7 +45,7 @@ def _duplicate_ids(schema: Schema, rows: Rows, converted: Converted) -> Duplicat
     cases, hashes = converted.cases, converted.cases.id_hashes
     if hashes is None or not len(ids.repeated(hashes)):
         return None
-    occasion = [*(schema.folding.columns if schema.folding else ()), *([schema.time.column] if schema.time else ())]
+    occasion = [*(schema.folding.columns if schema.folding else ()), *(schema.time.columns if schema.time else ())]
     occasion += schema.forecast_key
     if occasion:
         occasions = _of_cases(ids.hashes([rows[name] for name in occasion]), converted.kept)

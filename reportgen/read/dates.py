@@ -83,6 +83,13 @@ def date_format(column: Column, order: str | None) -> str | None:
     return _day_and_month_order(column, order) if form == "dmy" else form
 
 
+def first_days(year: Array, month: Array) -> Array:
+    """Of these months, in days since 1970. NaN where there is no such month."""
+    months = np.nan_to_num((year - 1970) * 12 + month - 1).astype(np.int64)
+    first = months.astype("datetime64[M]").astype("datetime64[D]").astype(float)
+    return np.where((month >= 1) & (month <= 12) & np.isfinite(year), first, np.nan)
+
+
 def days(column: Column, form: str) -> Array:
     """Days since 1970, or NaN. A date without a day is the first of its month."""
     fields = _fields(column, _PATTERNS[form])
@@ -96,8 +103,7 @@ def days(column: Column, form: str) -> Array:
         month, day = fields["a"], fields["b"]
     year = fields["y"]
     year = year + np.select([year < FIRST_OF_LAST_CENTURY, year < 100], [2000, 1900])
-    first = ((year - 1970) * 12 + month - 1).astype("datetime64[M]").astype("datetime64[D]").astype(float)
-    return np.where((month >= 1) & (month <= 12) & (day <= 31), first + np.maximum(day, 1) - 1, np.nan)
+    return np.where(day <= 31, first_days(year, month) + np.maximum(day, 1) - 1, np.nan)
 
 
 def is_date(column: Column) -> bool:

@@ -10,13 +10,13 @@ import pyarrow.compute as pc
 from reportgen.core.data.arrays import Array
 from reportgen.core.data.timeline import SECONDS_A_DAY
 from reportgen.read import dates
-from reportgen.read.columns import Column
+from reportgen.read.columns import Column, as_text
 
 _CLOCK = (
-    r"(?i)[T ](?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:\.\d+)?))?\s*(?P<half>[AP]M)?"
+    r"(?i)(?:^|[T ])(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:\.\d+)?))?\s*(?P<half>[AP]M)?"
     r"\s*(?:UTC|GMT)?(?:(?P<sign>[-+])(?P<zone_hour>\d\d):?(?P<zone_minute>\d\d)?)?"
 )
-MICROSECONDS = 1e6
+MICROSECONDS, SECONDS_AN_HOUR = 1e6, 3600
 
 
 def _of_typed(values: pa.ChunkedArray) -> Array:
@@ -40,6 +40,11 @@ def _since_midnight(texts: pa.ChunkedArray) -> Array:
     hour = np.where(is_afternoon | says("half", "am"), hour % 12 + 12 * is_afternoon, hour)
     ahead = (number("zone_hour") * 60 + number("zone_minute")) * np.where(says("sign", "-"), -1, 1)
     return np.asarray((hour * 60 + number("minute") - ahead) * 60 + number("second"))
+
+
+def of_day(column: Column) -> Array:
+    """Seconds since midnight, of hours or of times such as 14:30."""
+    return _since_midnight(as_text(column.values)) if column.shape == "text" else column.numbers() * SECONDS_AN_HOUR
 
 
 def _of_texts(column: Column, form: str) -> Array:

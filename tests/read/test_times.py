@@ -16,7 +16,7 @@ def column(cells):
 
 
 def moments(cells, order=None):
-    return time.values(time.read_as_time(column(cells), order), column(cells)).tolist()
+    return time.values(time.read_as_time(column(cells), order), {column(cells).name: column(cells)}).tolist()
 
 
 def at(*fields):

@@ -287,3 +287,23 @@ def test_a_quantity_with_a_p_is_no_probability(name):
 def test_a_models_raw_answers_do_not_pass_for_the_truth():
     asked = question({"sentiment": ANIMALS[TRUTH], "llm_raw": ANIMALS[FLAGGED], "llm_pred": ANIMALS[FLAGGED]})
     assert ("could be any of" in asked.problem, asked.example) == (True, {"truth": "sentiment"})
+
+
+def test_whether_a_case_was_predicted_correctly_is_no_prediction():
+    choices = document({"actual": TRUTH, "prob": SCORE, "predicted_correctly": TRUTH == FLAGGED})["choices"]
+    assert (choices["score"], choices.get("pred")) == (["prob"], None)
+
+
+def test_the_year_that_is_forecast_is_no_truth():
+    table = {"target_year": np.arange(120) + 1900, "observed_count": SALES.round(), "forecast": FORECAST}
+    assert [document(table)["choices"][role] for role in ("truth", "time")] == ["observed_count", "target_year"]
+
+
+def test_a_weakly_named_truth_must_be_followed_by_the_predictions():
+    assert "no column is plainly the truth" in question({"target_dose": SALES[::-1], "pred": FORECAST}).problem
+
+
+@pytest.mark.parametrize(("factor", "expected"), [(1, ["price_naive"]), (1000, [])])
+def test_a_naive_forecast_on_another_scale_is_no_rival(factor, expected):
+    table = {**AMOUNTS, "date": pd.date_range("2024-01-01", periods=120), "price_naive": np.roll(SALES, 1) * factor}
+    assert rivals(document(table)) == expected

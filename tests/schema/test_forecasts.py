@@ -136,7 +136,7 @@ def test_a_series_is_what_tells_the_rows_of_a_date_apart(name, series, days, by_
 
 @pytest.mark.parametrize("name", ["patient_id", "hour"])
 def test_a_subject_or_an_hour_is_no_series(name):
-    assert "key" not in document(panel(name))["choices"]
+    assert "series" not in document(panel(name))["choices"]
 
 
 def test_inputs_that_happen_to_tell_sales_apart_are_no_series():

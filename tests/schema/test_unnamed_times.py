@@ -28,6 +28,7 @@ def shuffled(table):
         ("pickup_dt_local", DAYS.strftime("%Y-%m-%d"), 1),
         ("periodo", pd.date_range("2020-01-01", periods=40, freq="MS").strftime("%Y-%m-%d"), 3),
         ("Handelstag", pd.bdate_range("2025-01-01", periods=40).strftime("%d.%m.%Y"), 1),
+        ("week_start", DAYS[::7].strftime("%Y-%m-%d"), 8),
         ("day", np.arange(28), 1),
         ("day", np.arange(28), 300),
         ("year", np.arange(2000, 2020), 3),
@@ -57,7 +58,10 @@ def test_an_input_is_no_time(table):
     assert "time" not in document(table)["choices"]
 
 
-@pytest.mark.parametrize(("name", "beside"), [("date", "origin"), ("periodo", "origem"), ("target_date", "h")])
+@pytest.mark.parametrize(
+    ("name", "beside"),
+    [("date", "origin"), ("periodo", "origem"), ("target_week", "origin_week"), ("target_date", "h")],
+)
 def test_an_origin_or_a_horizon_says_what_was_known(name, beside):
     table = series(name, DAYS)
     table.insert(0, beside, 4 if beside == "h" else DAYS - pd.Timedelta(days=4))
@@ -98,3 +102,37 @@ def test_beside_a_horizon_the_times_may_come_in_any_pattern(name):
     table = series(name, DAYS if name == "target" else np.arange(40))
     table = shuffled(pd.concat([table.assign(horizon=1), table[5:].assign(horizon=3)]))
     assert document(table)["choices"]["key"] == [name, "horizon"]
+
+
+HOURS = pd.date_range("2025-01-30", periods=96, freq="h")
+MONTHS = pd.date_range("2019-06-01", periods=96, freq="MS")
+
+
+@pytest.mark.parametrize("order", [pd.DataFrame.copy, shuffled])
+@pytest.mark.parametrize(
+    ("times", "parts"),
+    [
+        (HOURS, {"date": HOURS.strftime("%Y-%m-%d"), "hour": HOURS.hour}),
+        (HOURS, {"date": HOURS.normalize(), "hour_ending": HOURS.hour + 1}),
+        (HOURS, {"Date": HOURS.strftime("%d/%m/%Y"), "Time": HOURS.strftime("%H:%M:%S")}),
+        (HOURS, {"year": HOURS.year, "month": HOURS.month, "day": HOURS.day, "hour": HOURS.hour}),
+        (MONTHS, {"Tahun": MONTHS.year, "Bulan": MONTHS.month}),
+    ],
+)
+def test_a_time_in_several_columns_gives_what_one_column_does(times, parts, order):
+    whole = series("timestamp", times).drop(columns="store")
+    split = whole.drop(columns="timestamp").assign(**parts)
+    split[:24].to_csv("past.csv", index=False)
+    report = document(order(split[24:]), past="past.csv", season=1, time=next(iter(parts)))
+    assert report["choices"]["key"] == list(parts)
+    assert (values(report)["relative_mae"], values(report)["mase"]) == pytest.approx((3 / 2, 3 / 2))
+    assert document(order(split))["choices"]["key"] == list(parts)
+
+
+def test_an_hour_beside_a_full_time_is_not_added_to_it():
+    assert document(series("timestamp", HOURS).assign(hour=HOURS.hour))["choices"]["key"] == ["timestamp"]
+
+
+def test_the_year_and_month_of_a_random_sample_are_inputs():
+    drawn = MONTHS[np.random.default_rng(0).integers(96, size=200)]
+    assert "time" not in document(series("year", drawn.year).assign(month=drawn.month))["choices"]

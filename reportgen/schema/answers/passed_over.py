@@ -94,6 +94,12 @@ def _as_good_as_a_model(survey: Survey, schema: Schema, unused: list[str]) -> li
     return [name for name in close if not any(_ranks_alike(head[name], each) for each in used)]
 
 
+def _is_about_others(name: str) -> bool:
+    """Such as "rf_error" and "lag_7". A "lag_model" is a model."""
+    is_a_lag = has_word(name, known.PAST) and any(map(str.isdecimal, name))
+    return is_a_lag or has_word(name, known.DERIVED, known.ABOUT)
+
+
 def _beside_named_models(survey: Survey, schema: Schema, unused: list[str]) -> list[str]:
     """Where columns are named for models, another may be one if it stands between them, or is close to any."""
     head, header = survey.head, survey.header
@@ -119,7 +125,7 @@ def passed_over(survey: Survey, schema: Schema) -> list[str]:
     unused = [name for name in varied if schema.labels or not names.is_bound(name, schema.truth)]
     by_name = list(questions.worth_suggesting(unused))
     found = {*_named(survey, schema, by_name), *_other_chances(survey, schema, by_name)}
-    found.update(_beside_named_models(survey, schema, by_name))
+    found.update(_beside_named_models(survey, schema, [name for name in unused if not _is_about_others(name)]))
     # Values speak whatever the name, which may be that of a residual network.
     found.update(
         _as_good_as_a_model(survey, schema, [*by_name, *(name for name in unused if has_word(name, known.DERIVED))])

@@ -93,7 +93,7 @@ def _by_whole_numbers(survey: Survey, truth: Column, said: Column) -> str:
             f"{said.origin.file}: {quoted(said.name)} equals {quoted(truth.name)} exactly in "
             f"{np.mean(actual == predicted):.0%} of the rows, so these may be answers that are right or wrong.",
             "Set `task` to outcomes if a near miss is as wrong as any other, or to regression for amounts.",
-            task="outcomes",
+            **({"task": "outcomes"} if np.mean(actual == predicted) >= SELDOM_EXACT else {}),
         )
     if found is None:
         are_near = hints.explained(actual, predicted) >= questions.PLAUSIBLE

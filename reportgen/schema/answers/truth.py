@@ -149,9 +149,7 @@ def _only_other_number(survey: Survey, chosen: Sequence[str] = ()) -> list[str]:
     # Beside predicted amounts, "exam_score" is no model's score.
     if scores and (names.plain_role(scores[0].name) or said[0].shape != "fraction" or hints.is_chance(said[0])):
         return []
-    values = numeric[0].probe.parsed.values
-    within = np.nanmin(values) <= np.nanmedian(said[0].probe.parsed.values) <= np.nanmax(values)
-    return [numeric[0].name] if within else []
+    return [numeric[0].name] if hints.lies_within(said[0], numeric[0]) else []
 
 
 def _behind_the_errors(survey: Survey) -> list[str]:
@@ -281,7 +279,9 @@ def _a_plain_prediction_is_of_another(survey: Survey, truth: str) -> InputError 
 def _may_be_an_input(survey: Survey, truth: str) -> InputError | None:
     """Such as "sex" or "area", alone beside the predictions. Words for classes say more than 0 and 1 or an amount."""
     column, outputs = survey.rows[truth], _outputs(survey)
-    is_named = truth in _ranks(survey) or (column.shape == "text" and not hints.holds_marks(column))
+    is_named = _ranks(survey).get(truth, TruthName.NONE) > TruthName.HINTED or (
+        column.shape == "text" and not hints.holds_marks(column)
+    )
     is_untestable = any(output.shape == "vector" or hints.is_polarity(output) for output in outputs)
     if is_named or is_untestable or len(column) < FEWEST_FOLLOWED_ROWS or truth in _behind_the_errors(survey):
         return None

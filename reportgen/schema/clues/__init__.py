@@ -13,6 +13,7 @@ class _Conventions(WordLists):
 
 class _RowWords(WordLists):
     SPLIT_CELLS: dict[str, str]
+    DATE_PARTS: dict[str, str]
     SECONDS_IN: dict[str, int]
 
 

@@ -177,6 +177,14 @@ def named_in(column: Column, outputs: Sequence[str]) -> bool:
     return len(named) > max(len(labels) / 2, 1)
 
 
+def lies_within(said: Column, truth: Column) -> bool:
+    """Whether a column's usual number is among the truth's, as one on another scale is not."""
+    if not (holds_numbers(said) and holds_numbers(truth)):
+        return False
+    values = truth.probe.parsed.values
+    return bool(np.nanmin(values) <= np.nanmedian(said.probe.parsed.values) <= np.nanmax(values))
+
+
 def explained(actual: Array, said: Array) -> float:
     """R², or NaN where it says nothing."""
     both = np.isfinite(actual) & np.isfinite(said)

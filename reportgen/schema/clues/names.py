@@ -92,7 +92,7 @@ def role(name: str) -> str | None:
     if is_class_number(name):
         return role(" ".join(words(name)[:-1]))
     first, *rest = words(name) or ("",)
-    if first in ("actual", "true") and len(rest) == 1 and rest[0] in keys(known.QUANTITIES):
+    if first in ("actual", "true", "observed") and len(rest) == 1 and rest[0] in keys(known.QUANTITIES):
         return "truth"
     if first in ("predicted", "pred") and len(rest) == 1 and rest[0] in keys(known.PREDICTED_QUANTITIES):
         return "pred"
@@ -316,7 +316,9 @@ def truth_names(header: Sequence[str], said: Sequence[str]) -> dict[str, TruthNa
         if is_one_of(name, known.POSSIBLE_TRUTH):
             return TruthName.POSSIBLE
         hinted = has_word(name, known.WEAK_TRUTH_WORDS) or parents[name] > 1
-        return TruthName.HINTED if hinted and not has_word(name, known.DERIVED) else TruthName.NONE
+        return (
+            TruthName.HINTED if hinted and not has_word(name, known.DERIVED, row_words.TIME_WORDS) else TruthName.NONE
+        )
 
     ranks = dict.fromkeys(header, TruthName.NONE)
     ranks |= {name: rank(name) for name in ranks.keys() - set(said)}

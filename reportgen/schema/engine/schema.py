@@ -132,6 +132,12 @@ class Time:
     """How its dates are written. None for numbers."""
     spelt: Mapping[float, str] = field(default_factory=dict)
     """Each moment as the input has it, if either the day or the month could come first."""
+    finer: Mapping[str, str] = field(default_factory=dict)
+    """The columns that hold its month, day or hour, by their units."""
+
+    @property
+    def columns(self) -> list[str]:
+        return [self.column, *self.finer.values()]
 
 
 @dataclass(frozen=True)
@@ -145,7 +151,7 @@ class ForecastColumns:
     def key(self, when: Time) -> list[str]:
         """Those that tell one model's rows apart."""
         origin = self.cutoff.column if self.cutoff else self.horizon
-        return [*self.series, when.column, *([origin] if origin else [])]
+        return [*self.series, *when.columns, *([origin] if origin else [])]
 
 
 @dataclass(frozen=True)
@@ -260,7 +266,7 @@ class Schema:
             *(cut.column for cut in self.cuts),
         ]
         used += self.shape.further_columns(self)
-        used += [each.column for each in (self.time, self.split) if each]
+        used += [*(self.time.columns if self.time else ()), *([self.split.column] if self.split else ())]
         used += [*self.forecast_key, self.forecast.horizon if self.forecast else None]
         used += [name for each in (self.folding, self.sampling_unit) if each for name in each.columns]
         return list(dict.fromkeys(source for name in used if name for source in self.sources(name)))

@@ -70,12 +70,12 @@ def series_hashes(columns: Sequence[Column], count: int) -> Array:
 def places(when: Time, columns: ForecastColumns, rows: Rows) -> Places:
     series, times = (
         series_hashes([rows[name] for name in columns.series], rows.count),
-        time.values(when, rows[when.column]),
+        time.values(when, rows),
     )
     horizon = rows[columns.horizon].numbers() if columns.horizon else None
     if horizon is not None and columns.horizon_seconds:
         return Places(series, times, times - horizon * columns.horizon_seconds)
-    cutoff = time.values(columns.cutoff, rows[columns.cutoff.column]) if columns.cutoff else None
+    cutoff = time.values(columns.cutoff, rows) if columns.cutoff else None
     return Places(series, times, cutoff, horizon)
 
 
@@ -158,7 +158,7 @@ def _predicts_amounts(head: Rows, free: Sequence[str], options: Options) -> bool
 
 def _candidates(head: Rows, free: Sequence[str], options: Options) -> list[str]:
     """For the cutoff and the horizon too, since each of the three makes the others likelier."""
-    when = options.time or next(iter(time.candidates(head, free)), None)
+    when = next(iter(time.candidates(head, free, options)), None)
     if when is None:
         return []
     of_origin = [*_cutoffs(head, free), *_horizons(head, free)]
@@ -360,7 +360,7 @@ def _with_forecast(survey: Survey) -> Schema:
     if not (_may_be_a_forecast(survey) and _is_a_forecast(survey, columns := _columns(survey))):
         return schema
     unnamed = [] if options.pred or schema.stack else [name for name in survey.free if name not in schema.columns]
-    naive = [Model(name) for name in unnamed if is_naive(name) and hints.holds_numbers(survey.rows[name])]
+    naive = [Model(name) for name in unnamed if is_naive(name) and hints.lies_within(survey.rows[name], survey.truth)]
     last = len(schema.models) - schema.has_baseline
     return replace(
         schema,

@@ -1,12 +1,13 @@
 """The column that says when each case happened."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from reportgen.core.data.arrays import Array, sorted_distinct
 from reportgen.errors import InputError, quoted
+from reportgen.options import Options
 from reportgen.read import dates, numbers, times
 from reportgen.read.columns import Column, Rows
 from reportgen.read.names import has_word, is_one_of, key, other_words, words
@@ -15,9 +16,12 @@ from reportgen.schema.engine.proposals import Strength
 from reportgen.schema.engine.rules import ColumnRule, Search, by_option
 from reportgen.schema.engine.schema import Schema, Time
 from reportgen.schema.engine.survey import Survey
+from reportgen.schema.rows import split_times
 
 # More than the weeks of a year, so that the column is no place in a cycle, such as the day of the month.
 MANY_STEPS, MONTHS = 60, 12
+# Fewer dates may be evenly spaced by chance.
+FEWEST_DATES = 4
 # Where series follow one another, the time falls back at the start of each.
 MOST_FALLS = 0.1
 # Times are evenly spaced if this share of the gaps are within that share of the usual one, as months and workdays are.
@@ -71,11 +75,14 @@ def _unnamed(head: Rows, columns: Sequence[str]) -> list[str]:
     texts = [name for name in columns[:MOST_LOOKED_AT] if head[name].shape == "text" and not names.is_id(name)]
     dated = [name for name in texts if not has_word(name, row_words.OTHER_DATES) and dates.is_date(head[name])]
     counted = [name for name in columns if _counts_time(name) and head[name].shape == "whole"]
+    counted.sort(key=lambda name: not split_times.finer_columns(head, name, columns))
     return [*sorted(dated, key=is_of_issue), *(counted if _predicted_amounts(head) else ())][:MOST_READ]
 
 
-def candidates(head: Rows, columns: Sequence[str]) -> list[str]:
-    return named(head, columns)[:1] or _unnamed(head, columns)
+def candidates(head: Rows, columns: Sequence[str], options: Options) -> list[str]:
+    """The likeliest first."""
+    found = [options.time] if options.time else named(head, columns)[:1] or _unnamed(head, columns)
+    return [*found, *(part for name in found for part in split_times.finer_columns(head, name, columns).values())]
 
 
 def _runs_on(moments: Array) -> bool:
@@ -86,10 +93,10 @@ def _runs_on(moments: Array) -> bool:
     return bool(steps.any() and (not falls or (is_long and falls <= MOST_FALLS * np.count_nonzero(steps))))
 
 
-def _is_a_grid(moments: Array) -> bool:
-    """Whether many evenly spaced times each stand equally often, as no input of a random sample does."""
+def _is_a_grid(moments: Array, fewest: int) -> bool:
+    """Whether evenly spaced times each stand equally often, as no input of a random sample does."""
     distinct, counts = np.unique(moments, return_counts=True)
-    if len(distinct) <= MONTHS or np.ptp(counts):
+    if len(distinct) < fewest or np.ptp(counts):
         return False
     gaps = np.diff(distinct)
     return bool(np.mean(np.abs(gaps / np.median(gaps) - 1) < GAP_SLACK) >= USUAL_GAPS)
@@ -107,10 +114,17 @@ def _readings(column: Column) -> list[Array]:
 def _shows_time(rows: Rows, name: str) -> bool:
     """By its values. Numbers that only rise take a second sign, as "month" may also be an input."""
     if rows[name].shape == "text":
-        return any(_runs_on(moments) or _is_a_grid(moments) for moments in _readings(rows[name]))
-    steps = rows[name].parsed.values[np.isfinite(rows[name].parsed.values)]
+        return any(_runs_on(moments) or _is_a_grid(moments, FEWEST_DATES) for moments in _readings(rows[name]))
+    finer = split_times.finer_columns(rows, name, list(rows))
+    steps = split_times.moments(rows, name, "ymd", finer) if finer else rows[name].parsed.values
+    steps = steps[np.isfinite(steps)]
+    if finer:
+        return _runs_on(steps) or _is_a_grid(steps, FEWEST_DATES)
     is_forecast = any(has_word(other, "forecast") for other in _predicted_amounts(rows))
-    return _is_a_grid(steps) or sum([_runs_on(steps), len(sorted_distinct(steps)) >= MANY_STEPS, is_forecast]) > 1
+    return (
+        _is_a_grid(steps, MONTHS + 1)
+        or sum([_runs_on(steps), len(sorted_distinct(steps)) >= MANY_STEPS, is_forecast]) > 1
+    )
 
 
 def _by_values(survey: Survey) -> list[str]:
@@ -139,9 +153,14 @@ def _either_way(column: Column) -> Time | None:
     return Time(column.name, form, spelt)
 
 
-def values(time: Time, column: Column) -> Array:
+def values(time: Time, rows: Rows) -> Array:
     """Seconds since 1970, or the column's own numbers. NaN where a cell has none."""
-    return times.seconds(column, time.form) if time.form else column.numbers()
+    return split_times.moments(rows, time.column, time.form, time.finer) if time.form else rows[time.column].numbers()
+
+
+def with_finer(time: Time, finer: Mapping[str, str]) -> Time:
+    """Years with their months are dates."""
+    return replace(time, form=time.form or "ymd", finer=finer) if finer else time
 
 
 def _why_no_time(column: Column, option: str) -> InputError:
@@ -176,13 +195,18 @@ def read_beside(first: Time, column: Column, order: str | None, option: str) -> 
 def _with_time(survey: Survey) -> Schema:
     """Dates that nobody asked for may be unreadable."""
     name = survey.column("time")
+    if name is None:
+        return survey.schema
     try:
-        return replace(survey.schema, time=read_as_time(survey.rows[name], survey.options.date_order) if name else None)
+        found = read_as_time(survey.rows[name], survey.options.date_order)
     except InputError as error:
         if survey.options.time:
             raise
         # Only in a forecast does a metric's value depend on their order. Otherwise page one asks.
         return replace(survey.schema, unread_time=name if isinstance(error, dates.WhichOrder) else None)
+    may_be_split = survey.schema.shape.has_amounts and not found.spelt
+    finer = split_times.finer_columns(survey.rows, name, survey.free) if may_be_split else {}
+    return replace(survey.schema, time=with_finer(found, finer))
 
 
 TIME = Search(
@@ -192,6 +216,6 @@ TIME = Search(
         ColumnRule("name", Strength.NAME, lambda survey: named(survey.head, survey.free)[:1]),
         ColumnRule("values", Strength.HINT, _by_values),
     ),
-    candidates=lambda head, free, options: candidates(head, free),
+    candidates=candidates,
     record=_with_time,
 )
