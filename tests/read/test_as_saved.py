@@ -163,3 +163,10 @@ def test_largest_errors_name_their_id_and_line():
 def test_a_cell_that_sounds_like_a_columns_name_makes_no_row_the_header(title):
     report = read(f"{title}song,actual_genre,predicted_genre\nBlue,pop,pop\nGold,rock,pop\nTarget,rock,rock\n")
     assert (report["rows"], values(report)["accuracy"]) == (3, pytest.approx(2 / 3))
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_lines_that_a_spreadsheet_saved_as_one_column_are_split(end):
+    lines = ['"name,actual,predicted"', '"""Lee, Jo"",1.5,4.5"', '"Max,4,3"', ""]
+    report = read(end.join(lines), show="name")
+    assert (values(report)["mae"], report["mistakes"][0]["shown"]) == (2, {"name": "Lee, Jo"})

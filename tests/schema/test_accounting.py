@@ -307,3 +307,13 @@ def test_a_weakly_named_truth_must_be_followed_by_the_predictions():
 def test_a_naive_forecast_on_another_scale_is_no_rival(factor, expected):
     table = {**AMOUNTS, "date": pd.date_range("2024-01-01", periods=120), "price_naive": np.roll(SALES, 1) * factor}
     assert rivals(document(table)) == expected
+
+
+def test_beside_named_models_any_column_of_the_classes_is_named():
+    table = {"actual": ANIMALS[TRUTH], "xgboost": ANIMALS[FLAGGED], "svm": ANIMALS[1 - FLAGGED]}
+    assert '"zephyr"' in notes(document(table | {"zephyr": ANIMALS[TRUTH[::-1]]}))["passed-over"]
+
+
+def test_what_was_measured_is_the_truth_beside_its_prediction():
+    table = {"measured_mass": NOISE, "measured_density": SALES, "predicted_density": FORECAST}
+    assert document(table)["choices"]["truth"] == "measured_density"

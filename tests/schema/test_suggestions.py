@@ -84,6 +84,15 @@ TAGGED = {
         ({"risk": SCORE, "sick": TRUTH}, "roc_auc", AUC),
         ({"truth": SUBJECT, "score": SCORE}, "roc_auc", AUC),
         ({"truth": THREE["truth"], **by_class("prob_{}", THREE["score"])}, "accuracy", RIGHT),
+        (
+            {"model": ["falcon"] * 90 + ["heron"] * 30, "truth": TRUTH, "pred": FLAGGED},
+            "accuracy",
+            np.mean((TRUTH == FLAGGED)[:90]),
+        ),
+        ({"actual": [1, 1, 0, 0], "pred": [1, 0, 1, 0], "count": [30, 10, 5, 55]}, "accuracy", 0.85),
+        ({"actual": [0, 0, 0, 1], "pred": [0] * 4, "score": [0.9, 0.8, 0.7, 0.6]}, "roc_auc", 1),
+        ({"time": [2, 9, 4, 7], "status": [1, 1, 1, 0], "prob": [0.9, 0.1, 0.2, 0.4]}, "c_index", 4 / 5),
+        ({"user_id": ROW // 4, "item_id": ROW % 4, "label": ROW % 4 == 1, "score": 1 / (ROW % 4 + 1)}, "mrr", 1 / 2),
         (TAGGED, "hamming_loss", np.mean(TAGS["truth"] != TAGS["pred"])),
     ],
 )

@@ -161,3 +161,10 @@ def test_without_an_event_nothing_is_judged():
 @pytest.mark.slow
 def test_the_ranges_hold():
     assert min(study.coverage("half cut short", 100, 150).values()) > 0.88
+
+
+def test_an_infinite_time_is_named():
+    table = followed()
+    table.loc[7, "time"] = np.inf
+    with pytest.raises(reportgen.ReportgenError, match='row 8, column "time"'):
+        document(table)

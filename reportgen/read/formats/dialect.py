@@ -15,6 +15,7 @@ SNIFFED_ROWS = 120
 """Each separator is tried on this many rows: a long title, and enough data below it."""
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 """Excel's way to name the separator, on a first line of its own."""
+_ONE_CELL = re.compile(r'^"((?:[^"\n]|"")*+)"$', re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,16 @@ def _likeliest_separator(text: str, first_line: int, settings: ReadSettings) -> 
         if most_rows_fit or known_names > 1:
             likely.append(dialect)
     return max(likely, key=lambda dialect: dialect.merit).sep if likely else ","
+
+
+def is_one_column(text: str) -> bool:
+    """Whether whole lines are quoted, as a spreadsheet saves a file that it did not split into columns."""
+    header = _ONE_CELL.match(text)
+    return header is not None and any(sep in header[1] for sep in ",;\t") and not _ONE_CELL.sub("", text).strip()
+
+
+def unquoted_lines(text: str) -> str:
+    return _ONE_CELL.sub(lambda line: line[1].replace('""', '"'), text)
 
 
 def sniff(text: str, settings: ReadSettings) -> Dialect | None:

@@ -14,7 +14,7 @@ from reportgen.errors import InputError, quoted
 from reportgen.read import names
 from reportgen.read.columns import Origin, Rows, as_text
 from reportgen.read.formats.decoding import line_ends, read_blocks
-from reportgen.read.formats.dialect import sniff
+from reportgen.read.formats.dialect import is_one_column, sniff, unquoted_lines
 from reportgen.read.formats.fields import BadQuote, records, with_doubled_quotes
 from reportgen.read.formats.files import File
 from reportgen.read.formats.layout import extent, usual_decimal
@@ -38,7 +38,8 @@ class TextTable(Table):
         self.file, self.encoding = file, settings.encoding
         self.name, self.files = file.name, [file.content]
         _, top = next(read_blocks(file, settings.encoding, ignore_progress, HEAD_CHARACTERS), (1, ""))
-        dialect = sniff(top, settings)
+        self.is_one_column = is_one_column(top)
+        dialect = sniff(unquoted_lines(top) if self.is_one_column else top, settings)
         if dialect is None or not dialect.sample:
             raise no_rows(file.name)
         check_width(len(dialect.layout.header), file.name)
@@ -51,6 +52,7 @@ class TextTable(Table):
 
     def _data(self, line: int, block: str) -> tuple[int, str]:
         """Without whatever lies above the first row of data."""
+        block = unquoted_lines(block) if self.is_one_column else block
         above = self.dialect.first_line - line
         if above <= 0:
             return line, block

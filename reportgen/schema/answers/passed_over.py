@@ -104,14 +104,19 @@ def _beside_named_models(survey: Survey, schema: Schema, unused: list[str]) -> l
     """Where columns are named for models, another may be one if it stands between them, or is close to any."""
     head, header = survey.head, survey.header
     named = [name for name in header if name in schema.columns and name in survey.named_for_models]
+    if not named:
+        return []
+    shapes, among = {head[name].shape for name in named}, header[header.index(named[0]) : header.index(named[-1])]
     models = [head[name].parsed.values for name in named if head[name].shape == "fraction"][:MOST_RIVALS_FOLLOWED]
-    between = header[header.index(named[0]) : header.index(named[-1])] if models else []
-    return [
-        name
-        for name in unused
-        if head[name].shape == "fraction"
-        if name in between or any(hints.explained(own, head[name].parsed.values) > CLOSE_RIVAL for own in models)
-    ]
+
+    def is_close(column: Column) -> bool:
+        if column.shape == "text":
+            return len(named) > 1 and _holds_the_classes(survey, schema, column.name)
+        return column.shape == "fraction" and any(
+            hints.explained(own, column.parsed.values) > CLOSE_RIVAL for own in models
+        )
+
+    return [name for name in unused if head[name].shape in shapes and (name in among or is_close(head[name]))]
 
 
 def passed_over(survey: Survey, schema: Schema) -> list[str]:

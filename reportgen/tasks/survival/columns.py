@@ -64,7 +64,8 @@ def _may_be_times(column: Column) -> bool:
         return False
     values = column.parsed.values
     is_clock = len(values) >= FEWEST_STEPS and np.allclose(np.diff(values), values[1] - values[0])
-    return bool(np.nanmin(values) >= 0 and np.nanmax(values) < LONGEST_TIME and not is_clock)
+    longest = np.max(values, where=np.isfinite(values), initial=0)
+    return bool(np.nanmin(values) >= 0 and longest < LONGEST_TIME and not is_clock)
 
 
 def _time_until(event: str, free: Sequence[str]) -> str | None:
