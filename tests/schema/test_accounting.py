@@ -317,3 +317,20 @@ def test_beside_named_models_any_column_of_the_classes_is_named():
 def test_what_was_measured_is_the_truth_beside_its_prediction():
     table = {"measured_mass": NOISE, "measured_density": SALES, "predicted_density": FORECAST}
     assert document(table)["choices"]["truth"] == "measured_density"
+
+
+def test_stacked_targets_are_found_beside_columns_that_are_named_for_models():
+    target, shift = np.resize(["mass", "length"], 120), np.resize([0, 500], 120)
+    table = {"target": target, "measured": SALES + shift, "lstm": FORECAST + shift, "xgboost": FORECAST + shift + 1}
+    assert len(document(table)["targets"]) == 2
+
+
+def test_a_column_between_the_truth_and_the_models_is_named():
+    table = {"actual": SALES, "zephyr": SALES[::-1], "xgboost": FORECAST, "lstm": FORECAST + NOISE}
+    assert '"zephyr"' in notes(document(table))["passed-over"]
+
+
+def test_neither_a_baseline_nor_another_model_is_suggested_in_the_wrong_role():
+    assert question({"actual": SALES, "naive": SALES + 0.5, "mine": SALES + 1}).example == {"pred": "mine"}
+    table = {"rent": SALES, "age": NOISE, "score": FORECAST, "zephyr": FORECAST + 0.1}
+    assert question(table).example == {}

@@ -136,3 +136,15 @@ def test_an_hour_beside_a_full_time_is_not_added_to_it():
 def test_the_year_and_month_of_a_random_sample_are_inputs():
     drawn = MONTHS[np.random.default_rng(0).integers(96, size=200)]
     assert "time" not in document(series("year", drawn.year).assign(month=drawn.month))["choices"]
+
+
+def test_of_two_dates_with_unknown_names_the_later_is_the_time():
+    table = series("kapan", DAYS).assign(h=4)
+    table.insert(0, "terakhir", DAYS - pd.Timedelta(days=4))
+    assert values(document(table, season=1))["relative_mae"] == pytest.approx(3 / 8)
+
+
+def test_a_random_walk_is_a_naive_rival():
+    table = series("date", DAYS)
+    report = document(table.assign(**{"Random walk": table["actual"] - 2}))
+    assert "Random walk" in findings(report)["no-better-than-naive"]["text"]

@@ -101,12 +101,13 @@ def _is_about_others(name: str) -> bool:
 
 
 def _beside_named_models(survey: Survey, schema: Schema, unused: list[str]) -> list[str]:
-    """Where columns are named for models, another may be one if it stands between them, or is close to any."""
+    """Beside columns that are named for models, those that stand among them and the truth, or are close to any."""
     head, header = survey.head, survey.header
     named = [name for name in header if name in schema.columns and name in survey.named_for_models]
     if not named:
         return []
-    shapes, among = {head[name].shape for name in named}, header[header.index(named[0]) : header.index(named[-1])]
+    ends = [header.index(name) for name in (*named, schema.truth) if name in head and len(named) > 1] or [0]
+    shapes, among = {head[name].shape for name in named}, header[min(ends) : max(ends)]
     models = [head[name].parsed.values for name in named if head[name].shape == "fraction"][:MOST_RIVALS_FOLLOWED]
 
     def is_close(column: Column) -> bool:

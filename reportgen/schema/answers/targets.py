@@ -85,6 +85,10 @@ def of_other_targets(head: Rows, options: Options) -> set[str]:
     return {name for name in free_columns(options, head) if any(_is_about(name, truth) for truth in others)} - asked
 
 
+def _called_truths(header: Sequence[str]) -> list[str]:
+    return [name for name, rank in names.truth_names(header, []).items() if rank >= names.TruthName.WORDED]
+
+
 def _stack_candidate(head: Rows, options: Options) -> str | None:
     """A "target" may be the truth itself, and at a forecast hub it names the horizon."""
     free = [name for name in free_columns(options, head) if name not in (*options.by, *options.protected)]
@@ -92,8 +96,8 @@ def _stack_candidate(head: Rows, options: Options) -> str | None:
         if head[name].shape != "text" or any(is_one_of(other, known.QUANTILE_LEVELS) for other in head):
             continue
         others = [other for other in free if other != name]
-        has_truth = options.truth or any(names.role(other) == "truth" for other in others)
-        said = [head[other] for other in (*options.pred, *names.outputs(others))]
+        has_truth = options.truth or _called_truths(others)
+        said = [head[other] for other in (*options.pred, *names.outputs(others), *names.model_columns(others))]
         is_answered = any(set(column.spellings.texts) & set(head[name].spellings.texts) for column in said)
         is_of_scores = is_one_of(name, row_words.SCORERS) and not has_truth
         is_named = is_one_of(name, f"{row_words.TARGET_COLUMNS} {row_words.TARGETS_OR_INPUTS}")
@@ -128,7 +132,7 @@ def stacked(table: Table, options: Options) -> list[Target]:
     column = options.target_column or (None if table.is_remote else _stack_candidate(head, options))
     if column is None:
         return []
-    truths = [*options.truth, *(name for name in head if names.role(name) == "truth" and name != column)][:1]
+    truths = [*options.truth, *_called_truths([name for name in head if name != column])][:1]
     id_columns = ids.key(list(head), options.id)
     wanted = [name for name in head if name in (column, *truths, *id_columns)]
     rows, _ = without_summary_rows(read_whole(table, Wanted(wanted), ignore_progress), names.HINTS)

@@ -174,6 +174,9 @@ def no_truth(head: Rows, outputs: Sequence[str], no_header: bool, unlikely: Sequ
     if closest and head[closest["truth"]].shape == "fraction" and hints.is_chance(head[closest["truth"]]):
         # Chances follow a further model's more closely than they do the yes or no that they are about.
         closest = _closest(head, [name for name in rest if hints.has_two_classes(head[name])], outputs) or closest
+    elif closest and head[closest["truth"]].shape == "fraction":
+        # Of several amounts that are all close, the closest is most likely another model's.
+        closest = {} if _closest(head, [name for name in rest if name != closest["truth"]], outputs) else closest
     example = {"truth": closest["truth"]} if closest else {}
     return NoTruth(problem, f"Name it with `truth`, or name another file with `truth_file`.{needs}", **example)
 
@@ -199,7 +202,7 @@ def no_output(truth: str, head: Rows) -> WhichColumn:
     if example:
         problem = f"{head.file}: {quoted(truth)} could be the truth or the prediction. {seen(header)}"
         return WhichColumn(problem, "Name them with `truth` and `pred`.", **example)
-    example = _closest(head, [truth] if truth in head else [], rest)
+    example = _closest(head, [truth] if truth in head else [], [name for name in rest if not names.is_baseline(name)])
     example.pop("truth", None)
     remedy = "Name it with `pred`, or name scores with `score`. If the file has none, add the model's output to it."
     return WhichColumn(problem, remedy, **example)

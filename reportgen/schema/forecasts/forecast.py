@@ -80,7 +80,7 @@ def places(when: Time, columns: ForecastColumns, rows: Rows) -> Places:
 
 
 def is_naive(name: str) -> bool:
-    return has_word(name, row_words.NAIVE) and not has_word(name, "bayes")
+    return (has_word(name, row_words.NAIVE) and not has_word(name, "bayes")) or is_one_of(name, row_words.NAIVE_RULES)
 
 
 def nixtla_models(head: Rows, free: Iterable[str]) -> list[str]:
@@ -100,8 +100,7 @@ def _cutoffs(head: Rows, free: Iterable[str]) -> list[str]:
 
 
 def _horizons(head: Rows, free: Iterable[str]) -> list[str]:
-    """Unless the time is called a target, "h" may be the hour."""
-    called = f"{row_words.HORIZONS} h" if any(map(time.is_target, head)) else row_words.HORIZONS
+    called = time.horizon_names(head)
     return [name for name in free if is_one_of(name, called) and head[name].shape == "whole"]
 
 

@@ -71,12 +71,16 @@ def _counts_time(name: str) -> bool:
 
 
 def _unnamed(head: Rows, columns: Sequence[str]) -> list[str]:
-    """Dates under any name, and whole numbers such as "day". A date of birth says nothing of when a case arose."""
+    """Dates under any name, and whole numbers such as "day". A date of birth says nothing of when a case arose.
+
+    The latest dates come first, since a forecast is made before its time.
+    """
     texts = [name for name in columns[:MOST_LOOKED_AT] if head[name].shape == "text" and not names.is_id(name)]
     dated = [name for name in texts if not has_word(name, row_words.OTHER_DATES) and dates.is_date(head[name])]
     counted = [name for name in columns if _counts_time(name) and head[name].shape == "whole"]
     counted.sort(key=lambda name: not split_times.finer_columns(head, name, columns))
-    return [*sorted(dated, key=is_of_issue), *(counted if _predicted_amounts(head) else ())][:MOST_READ]
+    dated.sort(key=lambda name: (is_of_issue(name), -_readings(head[name])[0].mean()))
+    return [*dated, *(counted if _predicted_amounts(head) else ())][:MOST_READ]
 
 
 def candidates(head: Rows, columns: Sequence[str], options: Options) -> list[str]:
@@ -107,7 +111,7 @@ def _readings(column: Column) -> list[Array]:
         forms = [dates.date_format(column, None)]
     except dates.WhichOrder:
         forms = ["dmy", "mdy"]
-    found = [times.seconds(column, form) for form in forms if form]
+    found = [times.seconds(column, form) for form in forms if form] or [np.zeros(1)]
     return [moments[np.isfinite(moments)] for moments in found]
 
 
@@ -127,12 +131,18 @@ def _shows_time(rows: Rows, name: str) -> bool:
     )
 
 
+def horizon_names(head: Rows) -> str:
+    """Unless the time is called a target or has another date beside it, "h" may be the hour."""
+    is_ahead = "h" in head and (any(map(is_target, head)) or sum(map(dates.is_date, head.values())) > 1)
+    return f"{row_words.HORIZONS} h" if is_ahead else row_words.HORIZONS
+
+
 def _by_values(survey: Survey) -> list[str]:
     """Beside a horizon or a cutoff, some column must be the time."""
-    rows, free = survey.reviewed.rows, survey.free
-    of_forecasts = f"{row_words.HORIZONS} {row_words.CUTOFFS}"
-    is_backtest = any(is_one_of(name, of_forecasts) or has_word(name, "horizon") for name in survey.header)
-    return [name for name in _unnamed(survey.head, free) if is_backtest or _shows_time(rows, name)][:1]
+    head, rows = survey.head, survey.reviewed.rows
+    of_backtests = f"{horizon_names(head)} {row_words.CUTOFFS}"
+    is_backtest = any(is_one_of(name, of_backtests) or has_word(name, "horizon") for name in head)
+    return [name for name in _unnamed(head, survey.free) if is_backtest or _shows_time(rows, name)][:1]
 
 
 def is_among(rows: Rows, columns: Sequence[str]) -> bool:

@@ -148,10 +148,14 @@ def _against_worked_out(p: Predicting, key: str) -> Message:
     return message("findings.no-better-than-naive.text.times", times=p.value(key), likely=likely)
 
 
+def _lagging(facts: Lagging) -> FindingWords:
+    say = messages("findings.no-better-than-naive.lagging", times=Number(round(facts.times_naive, 2)))
+    return FindingWords(say("title"), say("text"), say("next"), None, say("caveat"))
+
+
 def no_better_than_naive(p: Predicting, facts: NoLeadOverNaive | NaiveDoubt | Lagging) -> FindingWords:
     if isinstance(facts, Lagging):
-        say = messages("findings.no-better-than-naive.lagging", times=Number(round(facts.times_naive, 2)))
-        return FindingWords(say("title"), say("text"), say("next"), None, say("caveat"))
+        return _lagging(facts)
     scope, key = (facts.scope, _forecast(p).yardstick) if isinstance(facts, NaiveDoubt) else ("all", facts.metric)
     say, rival = messages("findings.no-better-than-naive"), facts.naive_rival
     if scope == "series_alike":
