@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from reportgen.cases.repeats import fold_repeats, named_unit
 from reportgen.cases.scannable import Spare, scannable
@@ -10,6 +10,7 @@ from reportgen.cases.streamed import Streamed
 from reportgen.core.data.arrays import Array
 from reportgen.core.data.axes import Scannable
 from reportgen.core.data.cases import InMemory, representative
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.inputs import Clock, InputFacts
 from reportgen.core.data.timeline import Forecasting
 from reportgen.options import Options
@@ -20,7 +21,7 @@ from reportgen.schema.forecasts.forecast import Places
 NO_ANSWER = ("prediction", "score", "rival")
 
 
-@dataclass(frozen=True)
+@frozen
 class Input:
     table: Table
     options: Options
@@ -33,7 +34,7 @@ class Input:
         return next(iter(self.table.head.values())).origin.row_noun
 
 
-@dataclass(frozen=True)
+@frozen
 class Dataset:
     name: str
     schema: Schema

@@ -1,7 +1,7 @@
 """Gives a forecast's cases their series, their horizon and their naive forecast."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +12,7 @@ from reportgen.cases.naive_rules import best_rule
 from reportgen.cases.sources import open_source
 from reportgen.core.data.arrays import Array
 from reportgen.core.data.cases import Cases
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.timeline import Forecasting, Timeline
 from reportgen.errors import InputError, listed, quoted
 from reportgen.options import Options
@@ -35,7 +36,7 @@ def observed(schema: Schema, rows: Rows, places: Places) -> Observed:
     return Observed(places.series, places.time, rows[schema.truth].numbers())
 
 
-@dataclass(frozen=True)
+@frozen
 class Past:
     """The columns of a file of earlier truths."""
 
@@ -120,7 +121,7 @@ def series_names(schema: Schema, firsts: Rows) -> tuple[str, ...]:
     return tuple(" / ".join(parts) for parts in zip(*cells, strict=True))
 
 
-@dataclass(frozen=True)
+@frozen
 class Backtest:
     """What all the rows of some series, and their past, say of them."""
 

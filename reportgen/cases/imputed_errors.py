@@ -3,7 +3,7 @@
 An amount has none. Its stand-in is what one would use without the model, and the claims that rest on it are withheld.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from reportgen.cases.scores import LOWEST
 from reportgen.core.data.answers import is_missing
 from reportgen.core.data.arrays import Array, ratio
 from reportgen.core.data.cases import Cases, Output, Source
+from reportgen.core.data.frozen import frozen
 from reportgen.schema.engine.schema import Model, Schema
 
 # Log odds beyond this are a probability of exactly 0 or 1.
@@ -46,7 +47,7 @@ def _truth_sums(cases: Cases) -> Array:
     return np.array([cases.truth @ weights, weights.sum()])
 
 
-@dataclass(frozen=True)
+@frozen
 class ImputedErrors:
     schema: Schema
     mean_truth: float

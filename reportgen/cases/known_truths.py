@@ -1,6 +1,5 @@
 """The truths of each series over time, from which the naive forecast and MASE's scale follow."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +8,7 @@ import pyarrow.compute as pc
 
 from reportgen.cases.join import positions_in
 from reportgen.core.data.arrays import Array
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.timeline import Cycle
 from reportgen.read.calendar import Calendar
 
@@ -36,7 +36,7 @@ def distinct(values: Array) -> Array:
     return np.asarray(pc.unique(pa.array(values)))
 
 
-@dataclass(frozen=True)
+@frozen
 class _Sequences:
     """Values in groups, each in order of time."""
 
@@ -82,7 +82,7 @@ def _mean_changes(by_phase: _Sequences, season: int) -> _Sequences:
     return _Sequences.of(groups // season, ranks, np.abs(np.diff(by_phase.values))[continues], span).running_means()
 
 
-@dataclass(frozen=True)
+@frozen
 class KnownTruths:
     series: Array
     """Their hashes."""

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 
 from reportgen.core.data.arrays import Array
 from reportgen.core.data.cases import Identity
+from reportgen.core.data.frozen import frozen
 from reportgen.read.columns import Column, lines_of
 
 _EMPTY_CLOCK = re.compile(r"(?: 00:00:00)?(?:\.0+)?$")
@@ -24,7 +24,7 @@ def shown_id(columns: Sequence[Column], row: int) -> str:
     )
 
 
-@dataclass(frozen=True)
+@frozen
 class InInput:
     ids: Sequence[Column]
     shown: Sequence[Column]

@@ -1,7 +1,7 @@
 """Gives the scan its cases, with the level of each in the spare columns."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
@@ -12,6 +12,7 @@ from reportgen.cases.streamed import Streamed
 from reportgen.core.data.arrays import Array
 from reportgen.core.data.axes import Axis, Scannable, range_levels
 from reportgen.core.data.cases import Cases, InMemory, Mapped, Source, representative
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.settings import FEWEST_GROUP_ROWS
 from reportgen.core.data.threads import threaded
 from reportgen.core.data.timeline import Forecasting
@@ -33,7 +34,7 @@ T = TypeVar("T")
 LIKE_A_MODEL = 0.5
 
 
-@dataclass(frozen=True)
+@frozen
 class Spare:
     """What is kept of a survey. The columns are cut only for the model that comes to be reviewed."""
 
@@ -121,7 +122,7 @@ def _of_batch(cases: Cases, cuts: Sequence[SpareCut]) -> Cases:
     return _with_levels(_with_lines(cases), cuts, shown)
 
 
-@dataclass(frozen=True)
+@frozen
 class _InBatches:
     batches: Source
     sample: Cases

@@ -1,7 +1,7 @@
 """A forecast that is too large to hold. Its naive forecasts are worked out for some whole series at a time."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -14,6 +14,7 @@ from reportgen.cases.join import positions_in
 from reportgen.cases.known_truths import distinct
 from reportgen.core.data.arrays import Array
 from reportgen.core.data.cases import Cases, Source
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.timeline import Forecasting, Timeline
 from reportgen.options import Options
 from reportgen.read.columns import Rows
@@ -36,7 +37,7 @@ def _by_series(columns: Sequence[str], batch: Rows) -> tuple[Rows, Array]:
     return rows, forecast.series_hashes([rows[name] for name in columns], rows.count)
 
 
-@dataclass(frozen=True)
+@frozen
 class _Seen:
     firsts: Rows
     """Of each series."""

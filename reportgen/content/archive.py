@@ -1,12 +1,12 @@
 """What one page over many stored reports is made from."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from reportgen.core.analysis.compare.results import Run, Trend
+from reportgen.core.data.frozen import frozen
 from reportgen.core.metrics.metric import Estimate, Metric
 from reportgen.options import Options
 
@@ -24,7 +24,7 @@ class Picked(NamedTuple):
     after_selection: Estimate
 
 
-@dataclass(frozen=True)
+@frozen
 class Archived:
     path: str
     """As it was given."""
@@ -44,7 +44,7 @@ class Archived:
     picked: Picked | None
 
 
-@dataclass(frozen=True)
+@frozen
 class Shelf:
     """The reports of one task, positive class and unit, whose figures can stand in one table."""
 
@@ -64,7 +64,7 @@ class Shelf:
         return self.rows[-1][0]
 
 
-@dataclass(frozen=True)
+@frozen
 class Archive:
     shelves: Sequence[Shelf]
     """That with the latest run first."""

@@ -6,13 +6,14 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from reportgen.content.message import Argument
 from reportgen.core.data.arrays import Array
+from reportgen.core.data.frozen import frozen
 from reportgen.core.metrics.metric import Estimate, Metric
 
 Values: TypeAlias = Array | Sequence[float | None]
 Limits: TypeAlias = tuple[float | None, float | None]
 
 
-@dataclass(frozen=True)
+@frozen
 class Marks:
     """Those of a language within a number."""
 
@@ -24,7 +25,7 @@ class Marks:
         return number.translate({ord("."): self.decimal, ord(","): self.group})
 
 
-@dataclass(frozen=True)
+@frozen
 class ChartWords:
     """All that a language changes in a chart."""
 
@@ -34,7 +35,7 @@ class ChartWords:
     marks: Marks
 
 
-@dataclass(frozen=True)
+@frozen
 class Line:
     x: Values
     y: Values
@@ -45,7 +46,7 @@ class Line:
     thin: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Guide:
     """A dashed line to compare with."""
 
@@ -53,27 +54,27 @@ class Guide:
     y: Values
 
 
-@dataclass(frozen=True)
+@frozen
 class Level:
     """A dashed line across the whole chart."""
 
     y: float
 
 
-@dataclass(frozen=True)
+@frozen
 class Upright:
     x: float
     dashed: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Dot:
     x: float
     y: float
     series: int = 0
 
 
-@dataclass(frozen=True)
+@frozen
 class Strip:
     """A small dot for each value."""
 
@@ -81,7 +82,7 @@ class Strip:
     y: Array
 
 
-@dataclass(frozen=True)
+@frozen
 class Tags:
     """A number beside each point, by which a table names it."""
 
@@ -90,14 +91,14 @@ class Tags:
     numbers: Sequence[int]
 
 
-@dataclass(frozen=True)
+@frozen
 class Band:
     x: Array
     low: Array
     high: Array
 
 
-@dataclass(frozen=True)
+@frozen
 class Ranges:
     """Pale upright bars."""
 
@@ -107,7 +108,7 @@ class Ranges:
     """None for 0, 1, 2 and so on."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Histogram:
     edges: Array
     heights: Array
@@ -115,7 +116,7 @@ class Histogram:
     """None for one that stands alone, and so can be solid."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Scatter:
     """Points beyond the axes' limits are marked at the edge."""
 
@@ -124,7 +125,7 @@ class Scatter:
     weight: Array
 
 
-@dataclass(frozen=True)
+@frozen
 class Density:
     """Weights in a grid that fills the axes, with a border of cells for what lies beyond them."""
 
@@ -134,7 +135,7 @@ class Density:
 Layer: TypeAlias = Line | Guide | Level | Upright | Dot | Strip | Tags | Band | Ranges | Histogram | Scatter | Density
 
 
-@dataclass(frozen=True)
+@frozen
 class Axis:
     kind: Literal["share", "amount"] = "amount"
     limits: Limits = (None, None)
@@ -158,7 +159,7 @@ class Chart:
     layers: Sequence[Layer]
 
 
-@dataclass(frozen=True)
+@frozen
 class Captioned:
     chart: Chart
     title: Argument
@@ -175,7 +176,7 @@ class BarRow(NamedTuple):
     estimate: Estimate
 
 
-@dataclass(frozen=True)
+@frozen
 class Bars:
     """A chart that the page sets by itself, so that its rows can bear the user's names."""
 

@@ -1,28 +1,29 @@
 """A message is an id in templates/words/ and typed arguments. Nothing here is text until a language words it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import TypeAlias
 
 from reportgen.content.quantities import Quantity
+from reportgen.core.data.frozen import frozen
 from reportgen.core.metrics.metric import Estimate
 
 
-@dataclass(frozen=True)
+@frozen
 class Name:
     """Of a column, a group, a file or a model."""
 
     text: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Label:
     """A class."""
 
     text: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Text:
     """The user's own text, or a sign that no language changes."""
 
@@ -30,7 +31,7 @@ class Text:
     longest: int | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Excerpt:
     """The start of the user's free text, on one line."""
 
@@ -38,13 +39,13 @@ class Excerpt:
     longest: int
 
 
-@dataclass(frozen=True)
+@frozen
 class Between:
     low: "Argument"
     high: "Argument"
 
 
-@dataclass(frozen=True)
+@frozen
 class Listing:
     """As in "a, b and 3 others"."""
 
@@ -52,7 +53,7 @@ class Listing:
     most: int = 4
 
 
-@dataclass(frozen=True)
+@frozen
 class Joined:
     """Those that are None are left out."""
 
@@ -60,19 +61,19 @@ class Joined:
     separator: str = " "
 
 
-@dataclass(frozen=True)
+@frozen
 class Capitalised:
     text: "Argument"
 
 
-@dataclass(frozen=True)
+@frozen
 class MidSentence:
     """Without its capital, unless it starts with an abbreviation."""
 
     text: "Argument"
 
 
-@dataclass(frozen=True)
+@frozen
 class Message:
     id: str
     arguments: Mapping[str, "Argument"] = field(default_factory=dict)

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any, ClassVar, NamedTuple
 
@@ -13,11 +12,12 @@ from reportgen.content.metric_text import MetricText
 from reportgen.content.presenter_protocols import TellsCosts
 from reportgen.content.quantities import target
 from reportgen.core.analysis.examples import Mistake
+from reportgen.core.data.frozen import frozen
 from reportgen.core.evaluation import OfTask, Weakness
 from reportgen.core.metrics.metric import ANSWERED, Estimate, family_of
 
 
-@dataclass(frozen=True)
+@frozen
 class FindingWords:
     title: Message
     text: Message
@@ -28,7 +28,7 @@ class FindingWords:
     """The finding as a clause that can follow "but" in a headline."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Explanation:
     """A metric with this run's numbers."""
 
@@ -56,7 +56,7 @@ class TableRow(NamedTuple):
     cells: Sequence[Argument]
 
 
-@dataclass(frozen=True)
+@frozen
 class SubgroupRow:
     """A row of the scorecard about one part of the cases."""
 
@@ -68,7 +68,7 @@ class SubgroupRow:
     anchor: str
 
 
-@dataclass(frozen=True)
+@frozen
 class MetricsShown:
     scorecard: Sequence[str]
     subgroup_row: SubgroupRow | None = None

@@ -2,11 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from reportgen.content.chart import Captioned
 from reportgen.content.message import Argument, Message
+from reportgen.core.data.frozen import frozen
 from reportgen.core.metrics.metric import Estimate
 
 
@@ -26,7 +26,7 @@ class DrawsOverlays(ABC):
         """Charts of several models' curves. `point` compares two of the models on a metric."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Scarcity:
     lack: Message
     """What there is too little of, as a clause."""
@@ -51,7 +51,7 @@ class AdvisesOnThreshold(ABC):
         """The cheapest threshold, or without prices, at which prices the model would pay."""
 
 
-@dataclass(frozen=True)
+@frozen
 class GapColumn:
     key: str
     heading: Message

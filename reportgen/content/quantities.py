@@ -1,23 +1,24 @@
 """The kinds of number that a message can hold. A language and a unit decide how each is written."""
 
-from dataclasses import dataclass
 from typing import TypeAlias
 
+from reportgen.core.data.frozen import frozen
 
-@dataclass(frozen=True)
+
+@frozen
 class Count:
     """Of cases or rows. A weighted count need not be whole."""
 
     value: float
 
 
-@dataclass(frozen=True)
+@frozen
 class Percent:
     share: float
     decimals: int = 0
 
 
-@dataclass(frozen=True)
+@frozen
 class Number:
     """Rounded to what its margin supports, or else to three digits."""
 
@@ -25,13 +26,13 @@ class Number:
     margin: float | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Fixed:
     value: float
     decimals: int
 
 
-@dataclass(frozen=True)
+@frozen
 class Exact:
     """A value from the input or the options."""
 
@@ -39,7 +40,7 @@ class Exact:
     digits: int = 10
 
 
-@dataclass(frozen=True)
+@frozen
 class BesideLimit:
     """With as many digits as it takes to show on which side of the limit it lies."""
 
@@ -48,7 +49,7 @@ class BesideLimit:
     is_share: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Figure:
     """A number in a metric's unit: a share, a plain number, the target's unit or money."""
 
@@ -57,7 +58,7 @@ class Figure:
     margin: float | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Shift:
     """A difference between two figures. Between shares it is in percentage points."""
 
@@ -65,7 +66,7 @@ class Shift:
     signed: bool = True
 
 
-@dataclass(frozen=True)
+@frozen
 class Price:
     """An amount of money as the user gave it."""
 

@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from reportgen.core.data.frozen import frozen
 from reportgen.core.evaluation import Evaluation
 from reportgen.core.judge.gates import GateResult
 from reportgen.core.judge.judgement import Judgement
@@ -15,7 +15,7 @@ from reportgen.errors import UsageError, quoted
 from reportgen.options import Options
 
 
-@dataclass(frozen=True)
+@frozen
 class About:
     name: str
     sha256: str | None
@@ -37,7 +37,7 @@ class About:
         return self.options.title or (self.name if self.sha256 else None)
 
 
-@dataclass(frozen=True)
+@frozen
 class Result:
     """All that a report is made from."""
 
@@ -61,7 +61,7 @@ class TargetGate(NamedTuple):
     """The one in which it is least favourable. None if it is on the mean of the targets."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Targets:
     results: Mapping[str, Result]
     deciding: str

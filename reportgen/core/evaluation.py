@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Generic, Literal, Self, TypeVar
 
 from reportgen.core.data.answers import Answer
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.inputs import InputFacts
 from reportgen.core.metrics.confusion import ClassResult as ClassResult
 from reportgen.core.metrics.costs import Impact
@@ -23,7 +24,7 @@ Estimates = Mapping[str, Estimate]
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
+@frozen
 class Key(Generic[T]):
     """Names a value of a known type, so that a record can hold it without a field of its own."""
 
@@ -38,7 +39,7 @@ class Key(Generic[T]):
         return {self.name: value}
 
 
-@dataclass(frozen=True)
+@frozen
 class Weakness:
     measure: str
     here: float
@@ -50,7 +51,7 @@ class Weakness:
     """For a weakness in one class, that class."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Dependence:
     """Errors that lie close in time, or in one series, are alike. The ranges then rest on blocks of those."""
 
@@ -80,7 +81,7 @@ class Details:
     """The clusters that hold any of those, where rows come in clusters."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Unanswered:
     """Cases with a known truth and no answer."""
 

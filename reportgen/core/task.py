@@ -6,13 +6,14 @@ That is its `name`, its `declared` metrics, its `checks`, a `tally` and a `case_
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 
 import numpy as np
 
 from reportgen.core.data.arrays import Array
 from reportgen.core.data.cases import Cases, Output, add
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.settings import Settings
 from reportgen.core.data.timeline import Bounds, Forecasting
 from reportgen.core.evaluation import Details
@@ -29,7 +30,7 @@ ScoreKind = Literal["probability", "logit", "confidence", "rank"]
 SCORECARD_METRICS = 5
 
 
-@dataclass(frozen=True)
+@frozen
 class Cutoff:
     """Which cases are flagged. It is empty unless a task flags cases."""
 
@@ -39,7 +40,7 @@ class Cutoff:
     flag_top: float | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Setup:
     """What was found or asked for about one model's output. A task takes from it what it needs."""
 
@@ -60,7 +61,7 @@ class Setup:
     """What the task's shape settled for it: see `Shape.for_task`."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Profile(Generic[Notes]):
     """What the first pass learns."""
 
@@ -81,7 +82,7 @@ class Profile(Generic[Notes]):
         return float(settings.least_rows * weight_of_case)
 
 
-@dataclass(frozen=True)
+@frozen
 class Plan:
     """What the second pass needs from the first. A task with a `FirstPass` extends this with its own."""
 
@@ -89,7 +90,7 @@ class Plan:
     """Values that follow from whole distributions. They join the tally's totals."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Task(ABC):
     """One model's problem, and how its cases are measured."""
 

@@ -1,12 +1,13 @@
 """Spare columns, read in the same pass as the others but kept apart, so that they change nothing else."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import numpy as np
 
 from reportgen.core.data.arrays import Array, uniform
+from reportgen.core.data.frozen import frozen
 from reportgen.read.columns import Rows, line_numbers
 from reportgen.read.joining import concatenated
 from reportgen.read.table import Progress, Table, Wanted
@@ -38,7 +39,7 @@ def _cells_a_row(rows: Rows) -> float:
     return max(float(size) / np.dtype(float).itemsize / max(rows.count, 1), len(rows), 1)
 
 
-@dataclass(frozen=True)
+@frozen
 class Aside:
     """Those of batches add up."""
 

@@ -1,11 +1,11 @@
 """Counts time in the steps that a series takes: hours, days, working days, weeks or months."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
 from reportgen.core.data.arrays import Array
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.timeline import SECONDS_A_DAY
 
 SHORTEST_MONTH = 28 * SECONDS_A_DAY
@@ -45,7 +45,7 @@ def _unit(times: Array, gap: float) -> TimeUnit:
     return "month" if gap >= SHORTEST_MONTH and same_day else "plain"
 
 
-@dataclass(frozen=True)
+@frozen
 class Calendar:
     unit: TimeUnit
     step: float

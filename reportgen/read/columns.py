@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reportgen.core.data.arrays import Array, code_counts
+from reportgen.core.data.frozen import frozen
 from reportgen.errors import InputError, quoted
 from reportgen.read import floats, numbers
 
@@ -29,7 +30,7 @@ _NUMBERS = rf"\s*{_ITEM}(?:[\s,;]+{_ITEM})+[\s,]*"
 _VECTOR = rf"^\s*(?:(?:[\w.]+\()?\[?\[{_NUMBERS}\]|\({_NUMBERS}\)|(?:[-.\dE]+,)*\*[-.\dE]+(?:,[-.\dE]+)*$)"
 
 
-@dataclass(frozen=True)
+@frozen
 class Origin:
     """Where cells came from, and how numbers are written there."""
 

@@ -11,6 +11,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from reportgen.core.data.frozen import frozen
 from reportgen.errors import InputError
 from reportgen.read.columns import Column, Rows, line_numbers, lines_of
 from reportgen.read.joining import concatenated, release_memory
@@ -40,7 +41,7 @@ JOIN_ELSEWHERE = (
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Gathered:
     rows: Rows
     count: int

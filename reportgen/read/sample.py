@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from reportgen.core.data.arrays import Array, uniform
 from reportgen.core.data.cases import MOST_CLASSES
+from reportgen.core.data.frozen import frozen
 from reportgen.read import lists
 from reportgen.read.columns import Column, Rows, as_text, line_numbers
 from reportgen.read.joining import concatenated
@@ -73,7 +74,7 @@ def _times_within(column: Column, run: Column) -> int:
     return len(starts)
 
 
-@dataclass(frozen=True)
+@frozen
 class Sampling:
     """How to sample: the rows with the smallest hashes of their positions, and witnesses."""
 
@@ -106,7 +107,7 @@ class Sampling:
         return Sample((self.drawn(rows),), rows.count, frequencies, sightings, self)
 
 
-@dataclass(frozen=True)
+@frozen
 class Sample:
     pieces: tuple[Rows, ...]
     count: int

@@ -5,7 +5,7 @@ import tempfile
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.feather
 
 from reportgen.core.data.arrays import Array
+from reportgen.core.data.frozen import frozen
 from reportgen.errors import InputError
 from reportgen.read.columns import Column, Rows, line_numbers, with_one_dictionary
 from reportgen.read.joining import release_memory
@@ -38,7 +39,7 @@ def _compact(values: Any) -> Any:
     return values.cast(pa.dictionary(pa.int8(), kind.value_type, kind.ordered) if is_short else kind.value_type)
 
 
-@dataclass(frozen=True)
+@frozen
 class _Layout:
     """What a file lacks of the rows in it. Its columns are theirs, and then each different series of lines."""
 

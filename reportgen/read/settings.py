@@ -1,10 +1,11 @@
 """What a reader is told: how the file was saved, and which names are worth looking for."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+
+from reportgen.core.data.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class NameHints:
     """Questions about a name that help to find a header or a sheet. Whoever knows what names mean answers them."""
 
@@ -18,7 +19,7 @@ class NameHints:
     is_training: Callable[[str], bool]
 
 
-@dataclass(frozen=True)
+@frozen
 class ReadSettings:
     hints: NameHints
     named: tuple[str, ...] = ()

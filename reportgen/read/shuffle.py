@@ -6,7 +6,7 @@ join (Kitsuregawa, Tanaka and Moto-Oka 1983, New Generation Computing 1).
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial, reduce
 from itertools import chain
 from operator import add
@@ -16,6 +16,7 @@ import numpy as np
 import pyarrow as pa
 
 from reportgen.core.data.arrays import Array, scramble
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.threads import threaded
 from reportgen.read import gathering
 from reportgen.read.columns import Rows
@@ -171,7 +172,7 @@ Join = Callable[[Part], tuple[Rows, Any]]
 """Makes a row of each case's several. Beside them it gives what it has decided."""
 
 
-@dataclass(frozen=True)
+@frozen
 class _Overview:
     head: Rows
     """With the columns that every part has."""

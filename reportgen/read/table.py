@@ -2,12 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import partial, reduce
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 from reportgen.core.data.cases import add
+from reportgen.core.data.frozen import frozen
 from reportgen.errors import InputError
 from reportgen.read.columns import Rows
 from reportgen.read.joining import concatenated
@@ -26,7 +27,7 @@ Work = Callable[[int, Iterator[Rows]], Iterable[Numbered]]
 """What another machine does with a partition, given its number and its batches."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Wanted:
     names: Sequence[str]
     numeric: Collection[str] = ()
@@ -48,7 +49,7 @@ class Wanted:
         return max(FEWEST_BATCH_ROWS, min(BATCH_ROWS, BATCH_CELLS // max(len(self.names), 1)))
 
 
-@dataclass(frozen=True)
+@frozen
 class Note:
     """Something done to the input that the user should know of. Its sentence is in templates/."""
 

@@ -6,13 +6,14 @@ add up, or it ends the table under a label of its own, it may be a total that is
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from reportgen.core.data.arrays import Array
+from reportgen.core.data.frozen import frozen
 from reportgen.read import dates, names, numbers
 from reportgen.read.columns import Column, Rows
 from reportgen.read.settings import NameHints
@@ -66,7 +67,7 @@ def _enough(agreeing: Array, filled: Array) -> Array:
     return np.asarray((count > 0) & (count >= np.minimum(needed, 2)) & (count >= needed / 2))
 
 
-@dataclass(frozen=True)
+@frozen
 class _Suspects:
     """The table as it is read from one end, so that totals above their rows are found like those below."""
 

@@ -1,7 +1,7 @@
 """A report on several targets: a row and a summary for each, and the weakest in full."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -10,6 +10,7 @@ from reportgen.content.data import Json, present
 from reportgen.content.message import Argument, Joined, Message, Name, Text, message, messages, names
 from reportgen.content.quantities import Count
 from reportgen.content.run_record import Result, TargetGate, Targets
+from reportgen.core.data.frozen import frozen
 from reportgen.core.judge.gates import GateResult
 from reportgen.core.judge.judgement import Judgement
 from reportgen.core.metrics.metric import Estimate
@@ -47,7 +48,7 @@ class Score(NamedTuple):
     along: tuple[float, float]
 
 
-@dataclass(frozen=True)
+@frozen
 class TargetRow:
     name: Name
     anchor: str
@@ -60,7 +61,7 @@ class TargetRow:
     findings: Sequence[FindingRow]
 
 
-@dataclass(frozen=True)
+@frozen
 class TargetsView:
     rows: Sequence[TargetRow]
     footnote: Message

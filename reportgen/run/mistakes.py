@@ -3,7 +3,6 @@
 import mmap
 import tempfile
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -13,6 +12,7 @@ import pyarrow as pa
 from reportgen.cases.provenance import InInput
 from reportgen.core.data.arrays import Array
 from reportgen.core.data.cases import Cases, Source
+from reportgen.core.data.frozen import frozen
 from reportgen.core.task import Plan, Task
 from reportgen.core.task_protocols import ListsMistakes
 from reportgen.errors import InputError
@@ -91,7 +91,7 @@ def merged(tables: Sequence[Any], rows: int = MERGED_ROWS) -> Iterator[Any]:
         left = [table.slice(end) for table, end in zip(left, after, strict=True) if end < len(table)]
 
 
-@dataclass(frozen=True)
+@frozen
 class AllMistakes:
     """They are found again when they are asked for, since an evaluation keeps only a few."""
 

@@ -1,15 +1,15 @@
 """One folder for each kind of prediction that can be evaluated. Each exports a `PLUGIN`."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from reportgen.content.presenter import Presenter
+from reportgen.core.data.frozen import frozen
 from reportgen.core.task import Task
 from reportgen.schema.engine.shape import Shape
 
 
-@dataclass(frozen=True)
+@frozen
 class Plugin:
     """A task's part in each stage. The interface is provisional: see docs/write-a-task.md."""
 

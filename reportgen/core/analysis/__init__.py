@@ -1,9 +1,10 @@
 """From cases to an evaluation, and the analyses that add to it whatever the task. `registry` lists those."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.inputs import Segmentation
 from reportgen.core.data.settings import Settings
 from reportgen.core.evaluation import Evaluation, Key
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
+@frozen
 class Context:
     """What an analysis may draw on, beside the evaluation so far."""
 
@@ -29,7 +30,7 @@ class Context:
         return key.within(self.given)
 
 
-@dataclass(frozen=True)
+@frozen
 class Analysis(Generic[T]):
     key: Key[T]
     """Its result is `evaluation[key]`."""

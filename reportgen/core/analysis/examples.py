@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from reportgen.core.analysis import Analysis
 from reportgen.core.data.answers import Answer
 from reportgen.core.data.arrays import Array
 from reportgen.core.data.cases import Cases, Identity
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.private import Private
 from reportgen.core.evaluation import Key
 from reportgen.core.task import Plan, Task
@@ -23,7 +24,7 @@ KINDS_KEPT = 16
 VERY_SURE = 0.95
 
 
-@dataclass(frozen=True)
+@frozen
 class Mistake:
     case: Identity
     kind: int
@@ -36,7 +37,7 @@ class Mistake:
     """Whether the model was so sure that the truth itself deserves a second look."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Examples:
     mistakes: Private[tuple[Mistake, ...]] = ()
     """The worst first."""
@@ -90,7 +91,7 @@ def _described(found: Mistakes, place: int, cases: Cases, task: Task) -> Mistake
     )
 
 
-@dataclass(frozen=True)
+@frozen
 class Candidates:
     """For the table. They add up across batches."""
 

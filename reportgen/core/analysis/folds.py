@@ -6,7 +6,7 @@ Nadeau and Bengio (2003), Machine Learning 52, as Bouckaert and Frank (2004, PAK
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ import numpy as np
 from reportgen.core.analysis import Analysis, Context
 from reportgen.core.analysis.measure.passes import Measured, Measurements
 from reportgen.core.data.arrays import ROUNDING, defined
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.settings import Settings
 from reportgen.core.evaluation import Change, Evaluation, Key
 from reportgen.core.metrics.differences import paired_change
@@ -24,7 +25,7 @@ from reportgen.core.stats.intervals import Range, bonferroni, critical
 LARGEST_TEST_SHARE = 0.9
 
 
-@dataclass(frozen=True)
+@frozen
 class OverFolds:
     """One metric's values in the folds."""
 
@@ -38,7 +39,7 @@ class OverFolds:
         return self.values.count(None)
 
 
-@dataclass(frozen=True)
+@frozen
 class Folds:
     count: int
     repeats: float

@@ -1,12 +1,12 @@
 """The results of each period, whether they get worse, and those of a forecast at each number of steps ahead."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from reportgen.core.analysis import Analysis, Context
 from reportgen.core.analysis.measure.parts import estimates_of, shown_parts
 from reportgen.core.analysis.scan.results import SCAN
 from reportgen.core.analysis.scan.trials import FEWEST_PERIODS
+from reportgen.core.data.frozen import frozen
 from reportgen.core.evaluation import Estimates, Evaluation, Key, TimeAxis
 from reportgen.core.judge.check import Check, Clear, Concern, Found, NotChecked, Outcome
 from reportgen.core.metrics.metric import Metric
@@ -19,21 +19,21 @@ FEWEST_STRETCHES = 5
 MARKED = 4
 
 
-@dataclass(frozen=True)
+@frozen
 class Period:
     start: float
     rows: int
     metrics: Estimates
 
 
-@dataclass(frozen=True)
+@frozen
 class Decline:
     metric: str
     first: Period
     last: Period
 
 
-@dataclass(frozen=True)
+@frozen
 class OverTime:
     axis: TimeAxis
     periods: tuple[Period, ...]
@@ -111,7 +111,7 @@ CHECKS = (
 ANALYSIS = Analysis(OVER_TIME, _run, CHECKS)
 
 
-@dataclass(frozen=True)
+@frozen
 class Horizon:
     steps: int
     last_step: int

@@ -5,7 +5,6 @@ Stone (1974), "Cross-validatory choice and assessment of statistical predictions
 
 from abc import abstractmethod
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +12,7 @@ import numpy as np
 from reportgen.core.analysis import Analysis, Context
 from reportgen.core.data.arrays import Array, ratio
 from reportgen.core.data.cases import Cases, Output, representative
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.private import Private
 from reportgen.core.data.settings import Settings
 from reportgen.core.data.timeline import FEWEST_BLOCKS, even_starts
@@ -50,7 +50,7 @@ class Fitted(NamedTuple):
 Fit = Callable[[Sample], Fitted]
 
 
-@dataclass(frozen=True)
+@frozen
 class Workshop:
     """The changes that a task would try, and how it measures them."""
 
@@ -74,7 +74,7 @@ class Repairable(Task):
         """None if there is nothing to try."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Repair:
     kind: str
     terms: Private[tuple[Any, ...]]

@@ -1,7 +1,7 @@
 """The model on the rows that are not judged, and what it had seen before it was."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from reportgen.core.analysis import Analysis, Context
@@ -9,6 +9,7 @@ from reportgen.core.analysis.measure.parts import estimates_of
 from reportgen.core.analysis.measure.passes import measure_alone
 from reportgen.core.analysis.suspects import suspects_of
 from reportgen.core.data.cases import Source
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.inputs import SplitKind
 from reportgen.core.data.settings import MORE_ERRORS
 from reportgen.core.evaluation import Estimates, Evaluation, Key
@@ -26,7 +27,7 @@ MOSTLY_SEEN = 0.5
 LITTLE_KEPT = 1 / 3
 
 
-@dataclass(frozen=True)
+@frozen
 class SplitResult:
     name: str
     kind: SplitKind
@@ -35,7 +36,7 @@ class SplitResult:
     is_judged: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class SplitCases:
     judged: str
     kinds: Mapping[str, SplitKind]
@@ -63,7 +64,7 @@ def _run(e: Evaluation[Any], context: Context) -> tuple[SplitResult, ...]:
     return tuple(found)
 
 
-@dataclass(frozen=True)
+@frozen
 class Overfit:
     metric: str
     training: SplitResult

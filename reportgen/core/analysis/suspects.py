@@ -6,7 +6,7 @@ That result never stands in for the report's own. It shows how much hangs on tho
 import math
 from abc import abstractmethod
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
@@ -19,6 +19,7 @@ from reportgen.core.analysis.measure.passes import measure
 from reportgen.core.analysis.repairs import REPAIR, best_repair
 from reportgen.core.data.arrays import Array
 from reportgen.core.data.cases import Cases, mapped, representative
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.marks import SEEN_IN_TRAINING
 from reportgen.core.data.private import Private
 from reportgen.core.evaluation import Evaluation, Key
@@ -48,7 +49,7 @@ class HasSuspects(Task):
     def suspicions(self, e: Evaluation[Any], sample: Cases) -> Iterator[Suspicion]: ...
 
 
-@dataclass(frozen=True)
+@frozen
 class Suspects:
     kind: Kind
     clues: Private[tuple[float, ...]]

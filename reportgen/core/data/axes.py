@@ -8,6 +8,7 @@ import numpy as np
 
 from reportgen.core.data.arrays import Array
 from reportgen.core.data.cases import Cases, Source
+from reportgen.core.data.frozen import frozen
 
 AxisKind = Literal["columns", "fold", "period", "row_order", "horizon", "series", "prediction"]
 Form = Literal["names", "whole", "numbers", "days", "moments"]
@@ -46,7 +47,7 @@ def range_levels(starts: Sequence[float], values: Array, are_blanks: bool = Fals
     return np.where(np.isnan(values), missing, np.searchsorted(starts, values, "right")).astype(np.int16)
 
 
-@dataclass(frozen=True)
+@frozen
 class Scannable:
     """What the input offers the scan. Its cases have their `line`, and one model's output."""
 

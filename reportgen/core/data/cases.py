@@ -1,7 +1,7 @@
 """A batch of validated cases: what the loader hands to the core."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import partial
 from typing import Any, NamedTuple, Protocol, TypeVar
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from reportgen.core.data.answers import Answers
 from reportgen.core.data.arrays import Array
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.private import Private
 from reportgen.core.data.timeline import Timeline
 
@@ -24,7 +25,7 @@ def _take(array: Array | None, rows: Any) -> Array | None:
     return None if array is None else array[rows]
 
 
-@dataclass(frozen=True)
+@frozen
 class Output:
     """What one model said. Classes are indexes; in a binary task 1 is the positive class."""
 
@@ -55,7 +56,7 @@ class Provenance(Protocol):
     def identify(self, case: int) -> Identity: ...
 
 
-@dataclass(frozen=True)
+@frozen
 class Cases:
     truth: Array
     """All 0 where a task has none."""
@@ -151,7 +152,7 @@ class Source(Protocol):
         """Summarise each batch and add the summaries."""
 
 
-@dataclass(frozen=True)
+@frozen
 class InMemory:
     cases: Cases
     sample: None = None
@@ -164,7 +165,7 @@ def _summarise_mapped(cases: Cases, change: Callable[[Cases], Cases], summarise:
     return summarise(change(cases))
 
 
-@dataclass(frozen=True)
+@frozen
 class Mapped:
     """Another source, with one change made to each batch."""
 

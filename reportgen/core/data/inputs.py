@@ -1,16 +1,17 @@
 """What loading saw in the input that may bear on the verdict. The checks decide what it amounts to."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.private import Private
 
 SplitKind = Literal["train", "validation", "test", "other"]
 UnitKind = Literal["told", "subject", "id", "repeats", "assumed", "copies"]
 
 
-@dataclass(frozen=True)
+@frozen
 class DuplicateIds:
     rows: int
     """Those that repeat an earlier id."""
@@ -18,19 +19,19 @@ class DuplicateIds:
     example: Private[str | None]
 
 
-@dataclass(frozen=True)
+@frozen
 class RepeatedSubjects:
     column: str
     subjects: int
 
 
-@dataclass(frozen=True)
+@frozen
 class TrainingRows:
     column: str
     rows: int
 
 
-@dataclass(frozen=True)
+@frozen
 class SamplingUnit:
     """What makes rows go together as one independent case."""
 
@@ -40,13 +41,13 @@ class SamplingUnit:
     """Such as "patient", if the column's name says."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Copies:
     rows: int
     """Those that repeat an earlier row."""
 
 
-@dataclass(frozen=True)
+@frozen
 class SeenInTraining:
     """Judged rows whose id or subject stands among the training rows too."""
 
@@ -58,7 +59,7 @@ class SeenInTraining:
     """Whether a subject has much the same truth in every row, so that to know the subject is to know the answer."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Clock:
     column: str
     is_dated: bool
@@ -66,7 +67,7 @@ class Clock:
     """Each moment as the input has it, if either the day or the month could come first."""
 
 
-@dataclass(frozen=True)
+@frozen
 class InputFacts:
     dropped: Mapping[str, int] = field(default_factory=dict)
     """The rows left out, by reason."""
@@ -101,7 +102,7 @@ class InputFacts:
 SegmentKind = Literal["categories", "numbers", "dates"]
 
 
-@dataclass(frozen=True)
+@frozen
 class Segmentation:
     """How one column divides the cases."""
 
@@ -121,7 +122,7 @@ class Segmentation:
         return self.blank is None or index < self.blank - 1
 
 
-@dataclass(frozen=True)
+@frozen
 class Overlap:
     """How the rows of two files match up."""
 

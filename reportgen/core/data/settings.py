@@ -1,6 +1,6 @@
 """The choices that shape an evaluation, whatever its task."""
 
-from dataclasses import dataclass
+from reportgen.core.data.frozen import frozen
 
 # Below this, a group's result says too little to test it against the rest.
 FEWEST_GROUP_ROWS = 30
@@ -12,7 +12,7 @@ MORE_ERRORS = 1.25
 SMALLEST_REDACTED_GROUP = 10
 
 
-@dataclass(frozen=True)
+@frozen
 class Settings:
     confidence: float = 0.95
     seed: int = 0

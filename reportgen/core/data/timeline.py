@@ -1,11 +1,12 @@
 """When each case happened, and what was known of its series when it was forecast."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from reportgen.core.data.arrays import Array
+from reportgen.core.data.frozen import frozen
 
 SECONDS_A_DAY = 86_400
 # Fewer blocks of time say almost nothing of their variance.
@@ -14,7 +15,7 @@ FEWEST_BLOCKS = 4
 Cycle = Literal["day", "week", "year"]
 
 
-@dataclass(frozen=True)
+@frozen
 class Timeline:
     """Each array has a value for each case. Only a forecast has more than `time`."""
 
@@ -74,7 +75,7 @@ class Quantile(NamedTuple):
     """Of `Output.bounds`."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Bounds:
     """What the columns of a model's `Output.bounds` are. Each list is in rising order of level."""
 
@@ -83,7 +84,7 @@ class Bounds:
     quantiles: tuple[Quantile, ...] = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class Forecasting:
     """What holds for all the cases of a forecast."""
 

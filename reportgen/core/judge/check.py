@@ -1,10 +1,11 @@
 """What a check is, and the three things that it can answer."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import IntEnum, auto
 from typing import Any, Literal, get_args
 
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.private import Private
 from reportgen.core.evaluation import Evaluation, View
 
@@ -30,7 +31,7 @@ class Concern(IntEnum):
     EVIDENCE = auto()
 
 
-@dataclass(frozen=True)
+@frozen
 class Found:
     severity: Severity
     facts: Any = None
@@ -45,13 +46,13 @@ class Found:
     """Beside its check's, what this finding alone weighs, such as one class's recall."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Clear:
     left_out: tuple[str, ...] = ()
     """What it could not look at, and so does not clear."""
 
 
-@dataclass(frozen=True)
+@frozen
 class NotChecked:
     reason: str
 
@@ -59,7 +60,7 @@ class NotChecked:
 Outcome = Found | Clear | NotChecked
 
 
-@dataclass(frozen=True)
+@frozen
 class Check:
     code: str
     concern: Concern
@@ -78,7 +79,7 @@ class Check:
     """What it weighs, as a gate names it. With a gate on one of these, the user has said what will do."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Finding:
     check: Check
     severity: Severity

@@ -1,10 +1,10 @@
 """Checks of how much the cases can show."""
 
 import math
-from dataclasses import dataclass
 from typing import Any
 
 from reportgen.core.analysis.scan.results import SCAN
+from reportgen.core.data.frozen import frozen
 from reportgen.core.evaluation import Evaluation
 from reportgen.core.judge.check import Check, Clear, Concern, Found, NotChecked, Outcome
 
@@ -29,7 +29,7 @@ def too_few_to_judge(e: Evaluation[Any]) -> bool:
     return e.cases < FEW_CASES or e.telling_units < FEWEST_TELLING_CASES
 
 
-@dataclass(frozen=True)
+@frozen
 class FewCases:
     units: float
     more: float

@@ -3,9 +3,10 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal
 
+from reportgen.core.data.frozen import frozen
 from reportgen.core.judge.rules import Gate
 from reportgen.core.metrics.metric import ANSWERED, NOT_NEGATIVE, Metric
 
@@ -20,7 +21,7 @@ OTHER_END = {"low": "high", "high": "low"}
 _END = re.compile(r"\.(low|high)(?=\s*\[|$)")
 
 
-@dataclass(frozen=True)
+@frozen
 class Lint:
     kind: Literal["percent", "one_side", "direction", "no_limit"]
     likely: str

@@ -1,7 +1,7 @@
 """Checks gates against an evaluation. A rule that cannot be evaluated fails."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from reportgen.core.analysis.compare.checks import nothing_to_compare
@@ -9,6 +9,7 @@ from reportgen.core.analysis.compare.picked import on_new_cases
 from reportgen.core.analysis.compare.results import COMPARISONS
 from reportgen.core.analysis.groups.results import GROUPS, Gap
 from reportgen.core.analysis.usage.results import MEASURES
+from reportgen.core.data.frozen import frozen
 from reportgen.core.evaluation import ClassResult, Evaluation
 from reportgen.core.judge.check import Found, NotChecked, Outcome
 from reportgen.core.judge.gate_lint import Lint, lint_in
@@ -19,7 +20,7 @@ from reportgen.core.metrics.metric import Estimate
 FEWEST_CLASS_CASES = 10
 
 
-@dataclass(frozen=True)
+@frozen
 class GateResult:
     rule: str
     passed: bool | None

@@ -1,9 +1,9 @@
 """Checks of the input: rows that were left out, and rows that are not new, independent cases."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
+from reportgen.core.data.frozen import frozen
 from reportgen.core.evaluation import Evaluation
 from reportgen.core.judge.check import Check, Clear, Concern, Found, NotChecked, Outcome
 
@@ -11,7 +11,7 @@ from reportgen.core.judge.check import Check, Clear, Concern, Found, NotChecked,
 MANY_MISSING = 0.05
 
 
-@dataclass(frozen=True)
+@frozen
 class Missing:
     n: int
     of: int

@@ -1,11 +1,11 @@
 """Runs the checks and the gates, and reaches the verdict."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any
 
 from reportgen.core.analysis.registry import ANALYSES
+from reportgen.core.data.frozen import frozen
 from reportgen.core.evaluation import Evaluation, View
 from reportgen.core.judge import evidence_checks, input_checks, lead_checks
 from reportgen.core.judge.check import SEVERITIES, Check, Clear, Concern, Finding, Found, NotChecked, Outcome
@@ -25,7 +25,7 @@ GENERAL_CHECKS = (
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Judgement:
     checks: Mapping[str, Outcome]
     findings: tuple[Finding, ...]

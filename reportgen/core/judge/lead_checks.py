@@ -1,8 +1,9 @@
 """Checks of the model's lead over its baseline."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Literal
 
+from reportgen.core.data.frozen import frozen
 from reportgen.core.evaluation import Evaluation, GainOverBaseline, Standing
 from reportgen.core.judge.check import Check, Clear, Concern, Found, NotChecked, Outcome
 from reportgen.core.judge.evidence_checks import too_few_to_judge
@@ -32,7 +33,7 @@ def _stays_below(e: Evaluation[Any], lead: GainOverBaseline, times: float = 1) -
     return lead.gain.high is not None and lead.gain.high < times * material_gain(e, lead.metric)
 
 
-@dataclass(frozen=True)
+@frozen
 class NoBetter:
     metric: str
     standing: Standing
@@ -68,7 +69,7 @@ def no_better_than_baseline(e: Evaluation[Any]) -> Outcome:
     return NotChecked("unanswered") if any(lead.withheld for lead in e.leads) else Clear()
 
 
-@dataclass(frozen=True)
+@frozen
 class SlightGain:
     lead: GainOverBaseline
     is_decided: bool

@@ -4,7 +4,9 @@ import math
 import operator
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
+
+from reportgen.core.data.frozen import frozen
 
 EVERY = "*"
 COUNTS = ("rows", "rows_dropped")
@@ -26,7 +28,7 @@ _RULE = re.compile(
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Gate:
     text: str
     key: str

@@ -1,10 +1,10 @@
 """The verdict: a pure function of the evaluation, the findings and the gates."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any, Literal
 
 from reportgen.core.analysis.suspects import Suspects
+from reportgen.core.data.frozen import frozen
 from reportgen.core.evaluation import Evaluation
 from reportgen.core.judge.check import Concern, Finding
 from reportgen.core.judge.evidence_checks import too_few_to_judge
@@ -49,7 +49,7 @@ OUTDONE = "worse-than-previous"
 ONE_THING_FIRST = ("obstacle", "few_cases", "doubted", "miswired", "pays_otherwise")
 
 
-@dataclass(frozen=True)
+@frozen
 class Verdict:
     signal: Signal
     because: tuple[str, ...]

@@ -1,11 +1,10 @@
 """Whether the probabilities of any one band are off. A mean over all the cases can hide that."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy.special import betaincinv
 
 from reportgen.core.data.arrays import Array, Sums, ratio
+from reportgen.core.data.frozen import frozen
 from reportgen.core.stats.distribution import Distribution, bin_of
 from reportgen.core.stats.intervals import Spread, bonferroni, critical
 from reportgen.core.stats.tally import Buckets, Tally, cluster_degrees
@@ -21,7 +20,7 @@ FEWEST_IN_BAND = 10
 FAR_OFF, FAR_OFF_NEAR_CERTAINTY, TIMES_AS_OFTEN = 0.1, 0.03, 2
 
 
-@dataclass(frozen=True)
+@frozen
 class Example:
     """A band of probabilities, and how often the outcome came about in it."""
 

@@ -1,10 +1,9 @@
 """Whether probabilities can be taken at face value."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from reportgen.core.data.arrays import Array, Sums, ratio
+from reportgen.core.data.frozen import frozen
 from reportgen.core.metrics.bands import Example as Example
 from reportgen.core.metrics.bands import band_sums, bands
 from reportgen.core.stats.distribution import Distribution, bin_of
@@ -25,7 +24,7 @@ GAP_THAT_MATTERS, RELATIVE_GAP_THAT_MATTERS = 0.03, 0.25
 EMPTY_BIN_WEIGHT = 1e-3
 
 
-@dataclass(frozen=True)
+@frozen
 class Calibration:
     said: Array
     happened: Array

@@ -1,13 +1,13 @@
 """Which classes are mistaken for which."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
 from reportgen.core.data.answers import NO_CLASS
 from reportgen.core.data.arrays import Array
+from reportgen.core.data.frozen import frozen
 from reportgen.core.metrics.counts import one_against_rest
 from reportgen.core.metrics.decision_metrics import PER_CLASS
 from reportgen.core.metrics.metric import Estimate
@@ -22,7 +22,7 @@ LARGEST_FULL_MATRIX = 250
 _COUNTS = ("n", "hits", "missed", "false")
 
 
-@dataclass(frozen=True)
+@frozen
 class ClassResult:
     label: str
     rows: int
@@ -36,7 +36,7 @@ class ClassResult:
     """The middle half of the scores that this class's cases were given for it."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Mixup:
     actual: str
     predicted: str
@@ -45,7 +45,7 @@ class Mixup:
     """Of the actual class's cases."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Confusion:
     matrix: Array | None
     """Actual classes down, predicted across. None when there are too many classes."""

@@ -4,11 +4,10 @@ A task with costs tallies "cost" and "cost_without_model". If a case can cost on
 value "dearest_mistake".
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from reportgen.core.data.arrays import Array, ratio
+from reportgen.core.data.frozen import frozen
 from reportgen.core.metrics.metric import UNBOUNDED, Baseline, Estimate, Metric
 from reportgen.core.metrics.thresholds import Point
 from reportgen.core.stats.intervals import Money, difference
@@ -29,7 +28,7 @@ COST = Metric(
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Item:
     """One kind of outcome: its price, how much of it there was, and its cost per case evaluated."""
 
@@ -39,7 +38,7 @@ class Item:
     cost: float
 
 
-@dataclass(frozen=True)
+@frozen
 class Impact:
     items: tuple[Item, ...] = ()
     saving: Estimate | None = None

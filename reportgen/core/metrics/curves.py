@@ -1,11 +1,11 @@
 """A score table as curves and a histogram."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from reportgen.core.data.arrays import Array, from_top, ratio
+from reportgen.core.data.frozen import frozen
 from reportgen.core.metrics.thresholds import Point
 from reportgen.core.stats.distribution import Distribution
 
@@ -16,7 +16,7 @@ HISTOGRAM_BARS = 25
 LOW_PROBABILITIES, HEADROOM = 0.3, 1.05
 
 
-@dataclass(frozen=True)
+@frozen
 class Curve:
     """From the highest threshold to the lowest."""
 
@@ -28,7 +28,7 @@ class Curve:
     chosen: Point | None
 
 
-@dataclass(frozen=True)
+@frozen
 class ScoreHistogram:
     edges: Array
     shares: Array

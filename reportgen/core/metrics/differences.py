@@ -1,12 +1,13 @@
 """Better, worse or unclear: a model against a baseline, or against another model."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from reportgen.core.data.arrays import EPSILON, TINY, Array, ratio
+from reportgen.core.data.frozen import frozen
 from reportgen.core.metrics.metric import Estimate, Metric
 from reportgen.core.stats.intervals import Loss, Range, Rank, bonferroni, difference
 from reportgen.core.stats.tally import Tally
@@ -18,7 +19,7 @@ FEWEST_UNVARYING = 3
 LEAST_LOSS_RATIO, LARGEST_LOG_RATIO = 1e-12, 100
 
 
-@dataclass(frozen=True)
+@frozen
 class Change:
     value: float
     other: float
@@ -30,7 +31,7 @@ class Change:
     other_high: float | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class GainOverBaseline:
     """How a model stands against its baseline on one metric."""
 

@@ -3,11 +3,12 @@
 import math
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from operator import itemgetter
 from typing import Any, Literal, NamedTuple
 
 from reportgen.core.data.arrays import Sums, defined, ratio
+from reportgen.core.data.frozen import frozen
 from reportgen.core.stats.intervals import Evidence, Formula, Method, NoRange, Range, Share
 from reportgen.core.stats.tally import Tally
 
@@ -38,7 +39,7 @@ def family_of(key: str) -> str:
     return _LEVEL.sub("_N", key)
 
 
-@dataclass(frozen=True)
+@frozen
 class Estimate:
     """A metric's value, its likely range, and what a rule without a model would score."""
 
@@ -87,7 +88,7 @@ class Baseline(NamedTuple):
     formula: Formula | float
 
 
-@dataclass(frozen=True)
+@frozen
 class Metric:
     key: str
     formula: Formula

@@ -3,12 +3,11 @@
 Cox (1958), "Two further applications of a model for binary regression", Biometrika 45.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy.special import logit
 
 from reportgen.core.data.arrays import EPSILON, Array
+from reportgen.core.data.frozen import frozen
 from reportgen.core.stats.distribution import Distribution
 
 # A table longer than this is first fitted in coarse form; the whole one then needs only a step or two.
@@ -34,7 +33,7 @@ def _chance(odds: Array) -> Array:
         return np.asarray(1 / (1 + np.exp(-odds)))
 
 
-@dataclass(frozen=True)
+@frozen
 class Recalibration:
     """Two fits: with a free slope, and with the slope held at one."""
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from reportgen.core.data.arrays import Array
 from reportgen.core.data.cases import Cases
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.settings import MORE_ERRORS
 from reportgen.core.stats.contrasts import Contrast, Readings
 
@@ -52,7 +53,7 @@ def means_by(codes: Array, values: Array, weights: Array, count: int) -> Array:
     )
 
 
-@dataclass(frozen=True)
+@frozen
 class Bands:
     """Ranges of a score that hold about as many cases each."""
 

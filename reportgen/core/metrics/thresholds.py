@@ -1,12 +1,12 @@
 """What a score table says about every possible threshold."""
 
-from dataclasses import dataclass
 from decimal import ROUND_FLOOR, Decimal
 from functools import cached_property
 
 import numpy as np
 
 from reportgen.core.data.arrays import ROUNDING, Array, defined, from_top, ratio
+from reportgen.core.data.frozen import frozen
 from reportgen.core.stats.distribution import Distribution
 
 # The table of thresholds flags these shares of the cases, and catches these shares of the positives.
@@ -20,7 +20,7 @@ FEWEST_SWEEP_STEPS, MOST_SWEEP_STEPS = 25, 100
 FLOAT_DIGITS = 17
 
 
-@dataclass(frozen=True)
+@frozen
 class Point:
     """The four outcomes of one way of deciding."""
 
@@ -67,7 +67,7 @@ class Point:
         return defined(ratio(self.alarms, self.negatives))
 
 
-@dataclass(frozen=True)
+@frozen
 class DecisionCurve:
     thresholds: Array
     model: Array
@@ -84,7 +84,7 @@ class DecisionCurve:
         return float(self.thresholds[starts[longest]]), float(self.thresholds[ends[longest] - 1])
 
 
-@dataclass(frozen=True)
+@frozen
 class Thresholds:
     table: tuple[Point, ...]
     sweep: tuple[Point, ...]

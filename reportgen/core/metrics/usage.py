@@ -1,11 +1,11 @@
 """The metrics of what an answer used: time, money or tokens."""
 
-from dataclasses import dataclass
 from operator import itemgetter
 
 import numpy as np
 
 from reportgen.core.data.arrays import ratio
+from reportgen.core.data.frozen import frozen
 from reportgen.core.metrics.metric import loss
 from reportgen.core.stats.intervals import Evidence, Loss, Method, Range, Share
 
@@ -13,7 +13,7 @@ AMOUNT = "amount"
 SHARES = {"p50": 0.5, "p95": 0.95}
 
 
-@dataclass(frozen=True)
+@frozen
 class Quantile(Method):
     """The range of the share below it, read back through the distribution (Woodruff 1952, JASA 47)."""
 

@@ -4,12 +4,13 @@ Kott (2001), "The delete-a-group jackknife", Journal of Official Statistics 17.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from reportgen.core.data.arrays import Array, scramble, sorted_distinct
 from reportgen.core.data.cases import Cases
+from reportgen.core.data.frozen import frozen
 
 # With this many, the variance is known to within about 5%, and a row of sums still fits the processor's cache.
 MOST_BUCKETS = 1000
@@ -23,7 +24,7 @@ CELL_BITS = 6
 CELLS = 1 << CELL_BITS
 
 
-@dataclass(frozen=True)
+@frozen
 class Clusters:
     """The smallest cluster hashes: all of them up to a limit, and past it enough to estimate their number.
 
@@ -47,7 +48,7 @@ class Clusters:
         return round((kept - 1) * 2.0**64 / float(self.smallest[-1]))
 
 
-@dataclass(frozen=True)
+@frozen
 class BucketAssignment:
     """Each independent unit goes to one bucket: a row, a cluster, or one of the cases that a row counts."""
 

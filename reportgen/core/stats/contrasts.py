@@ -2,17 +2,17 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import stdtr
 
 from reportgen.core.data.arrays import TINY, Array, Sums
+from reportgen.core.data.frozen import frozen
 from reportgen.core.stats.intervals import Range, critical, wilson
 
 
-@dataclass(frozen=True)
+@frozen
 class Coded:
     """A code from 0 to below `count` for each case."""
 
@@ -86,7 +86,7 @@ def spread_of_blocks(sums: Array) -> Spread:
     return _spread((strays * strays).sum(axis=1), weight, float(weights @ weights))
 
 
-@dataclass(frozen=True)
+@frozen
 class Side:
     cases: float
     weight: float
@@ -136,7 +136,7 @@ class Side:
         return wilson(share, share * (1 - share) / variance if variance and 0 < share < 1 else units, t)
 
 
-@dataclass(frozen=True)
+@frozen
 class Contrast:
     here: Side
     rest: Side

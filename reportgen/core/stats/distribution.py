@@ -1,10 +1,9 @@
 """Weight against value: the one table behind ranks, quantiles, curves and thresholds."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from reportgen.core.data.arrays import ROUNDING, TINY, Array
+from reportgen.core.data.frozen import frozen
 
 # An axis leaves out what lies more than WILD_REACH times the width of the middle 80% of the values beyond it.
 MIDDLE, WILD_REACH = np.array([0.1, 0.9]), 3
@@ -67,7 +66,7 @@ def _quantile(values: Array, running_weight: Array, share: float | Array) -> Arr
     return np.asarray((values[below] + values[above]) / 2)
 
 
-@dataclass(frozen=True)
+@frozen
 class Distribution:
     values: Array
     """Distinct and ascending."""

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import expit, gammaincinv, logit, ndtri, stdtrit
 
 from reportgen.core.data.arrays import ROUNDING, TINY, Array, Sums
+from reportgen.core.data.frozen import frozen
 from reportgen.core.stats.tally import Tally, cluster_degrees
 
 Formula = Callable[[Sums], Any]
@@ -42,7 +43,7 @@ class Range(NamedTuple):
     optimistic: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Spread:
     """What jackknife replicates say of an estimate (Efron 1982, The Jackknife, the Bootstrap and Other Resampling
     Plans)."""
@@ -93,7 +94,7 @@ def spread_of(formula: Formula, tally: Tally) -> Spread:
     return Spread.of(float(formula(tally.total)), formula(tally.left_out), tally.degrees)
 
 
-@dataclass(frozen=True)
+@frozen
 class Evidence:
     """A value with all that an interval method may need to know about it."""
 
@@ -175,7 +176,7 @@ def _critical_for(evidence: Evidence, spread: Spread) -> float:
     return critical(evidence.confidence)
 
 
-@dataclass(frozen=True)
+@frozen
 class Share(Method):
     """Wilson's interval on the effective number of cases, for anything that behaves like a share."""
 
@@ -217,7 +218,7 @@ class Share(Method):
         return Range(self.from_share(max(share - most, 0)), self.from_share(min(share + most, 1)))
 
 
-@dataclass(frozen=True)
+@frozen
 class Rank(Method):
     """The outer limits of Wilson's and the logit interval: a few badly ranked cases give these a long tail."""
 
@@ -243,7 +244,7 @@ class Rank(Method):
         return Range(float(low), float(high), bool(self.sparse(tally.total)))
 
 
-@dataclass(frozen=True)
+@frozen
 class Agreement(Method):
     """For a coefficient from -1 to 1, on the scale of Fisher (1921), Metron 1."""
 
@@ -289,7 +290,7 @@ def _with_unseen_loss(loss: float, spread: Spread, confidence: float) -> float:
     return float(gammaincinv(mean / scale, (1 + confidence) / 2) * scale)
 
 
-@dataclass(frozen=True)
+@frozen
 class Loss(Method):
     """For a mean of losses that are never negative: on the log scale, and leaning the way the losses are skewed."""
 
@@ -315,7 +316,7 @@ class Loss(Method):
         return Range(min(ends), max(ends), spread.heavy_tailed)
 
 
-@dataclass(frozen=True)
+@frozen
 class Money(Method):
     """For a mean cost, where one more of the dearest mistake may matter more than any that was seen."""
 
@@ -339,7 +340,7 @@ class Money(Method):
         return float(self.dearest(tally.total) / tally.total["n"])
 
 
-@dataclass(frozen=True)
+@frozen
 class Median(Method):
     """The range of the share below the median, read back through the distribution (Woodruff 1952, JASA 47)."""
 
@@ -360,7 +361,7 @@ class Median(Method):
         return Range(float(low), float(high)) if low < high else None
 
 
-@dataclass(frozen=True)
+@frozen
 class Fitted(Method):
     """For a coefficient of a logistic fit, whose spread a handful of events cannot show."""
 

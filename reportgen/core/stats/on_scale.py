@@ -1,13 +1,13 @@
 """The range of a mean of results that lie on a scale, where a case may have had several tries."""
 
 import math
-from dataclasses import dataclass
 from operator import itemgetter
 
 import numpy as np
 from scipy.special import gammaincinv
 
 from reportgen.core.data.arrays import ROUNDING, Sums
+from reportgen.core.data.frozen import frozen
 from reportgen.core.stats.intervals import Evidence, Method, Range, Share, critical, wilson
 from reportgen.core.stats.tally import Tally
 
@@ -15,7 +15,7 @@ from reportgen.core.stats.tally import Tally
 FEW_EXCEPTIONS = 3
 
 
-@dataclass(frozen=True)
+@frozen
 class OnScale(Method):
     """Wilson's interval, on the number of passes and failures that would vary as much as these cases do.
 
@@ -63,7 +63,7 @@ class OnScale(Method):
         return self._of_passes.reach(value, changed, total) if self.top == 1 else Range(-np.inf, np.inf)
 
 
-@dataclass(frozen=True)
+@frozen
 class OnScaleToItsEnds(OnScale):
     """For a scale from 0 to 1. Near an end it takes Poisson's limit, as Brown, Cai and DasGupta (2001) advise in
     "Interval estimation for a binomial proportion", Statistical Science 16."""

@@ -1,17 +1,16 @@
 """ROC AUC and average precision of a score table, and how much each case moves them."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from reportgen.core.data.arrays import Array, from_top, ratio
+from reportgen.core.data.frozen import frozen
 from reportgen.core.stats.distribution import Distribution, bin_of
 
 # Influence changes smoothly with the score, so this many bins for each side give its spread.
 INFLUENCE_BINS = 64
 
 
-@dataclass(frozen=True)
+@frozen
 class Influence:
     """For each metric, what a case adds to it, looked up by the case's side and score.
 

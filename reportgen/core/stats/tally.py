@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 from typing import Any
 
@@ -10,6 +10,7 @@ import numpy as np
 
 from reportgen.core.data.arrays import Array, Sums, ratio
 from reportgen.core.data.cases import add
+from reportgen.core.data.frozen import frozen
 from reportgen.core.stats.buckets import CELLS
 from reportgen.core.stats.distribution import Distribution
 
@@ -31,7 +32,7 @@ def cluster_degrees(sizes: Array) -> float:
     return round(float(sizes.sum()) ** 2 / squares - 1, 9) if squares else 0.0
 
 
-@dataclass(frozen=True)
+@frozen
 class Buckets:
     """Adds per-row values up by bucket, with the rows' weights."""
 
@@ -88,7 +89,7 @@ class Buckets:
         return values if self.weight is None else values * self.weight
 
 
-@dataclass(frozen=True)
+@frozen
 class Tally:
     buckets: Sums
     """Sums with a leading axis of buckets. "n" is the weight of each."""
@@ -192,7 +193,7 @@ class Tally:
         return Tally(reshape(self.buckets), squares=squares, clustered=self.clustered)
 
 
-@dataclass(frozen=True)
+@frozen
 class _Sparse:
     shape: tuple[int, ...]
     places: Array
@@ -212,7 +213,7 @@ class _Sparse:
         return _Sparse.of(self.dense() + other.dense())
 
 
-@dataclass(frozen=True)
+@frozen
 class Packed:
     """A tally at rest. Of its sums by bucket and class it keeps those that occur, which in a group may be few."""
 

@@ -4,9 +4,9 @@ import io
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Any
 
+from reportgen.core.data.frozen import frozen
 from reportgen.errors import InputError, quoted
 from reportgen.read.formats.files import File, reading
 from reportgen.read.formats.sheet_xml import Cell, SheetFacts, column_letters, ods_facts, xlsx_facts
@@ -15,7 +15,7 @@ LARGEST_AREA, SPARSEST = 5_000_000, 20
 """Calamine takes 32 bytes for every cell up to the farthest one. A larger sheet must have one cell in twenty filled."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Sheet:
     rows: dict[int, list[Any]]
     """Those that hold anything, by their index."""

@@ -1,9 +1,10 @@
 """How a text file separates its fields."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
 
+from reportgen.core.data.frozen import frozen
 from reportgen.read.formats.fields import records
 from reportgen.read.formats.layout import Grid, SheetLayout, extent, find_layout
 from reportgen.read.settings import ReadSettings
@@ -18,7 +19,7 @@ _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 _ONE_CELL = re.compile(r'^"((?:[^"\n]|"")*+)"$', re.MULTILINE)
 
 
-@dataclass(frozen=True)
+@frozen
 class Dialect:
     sep: str
     layout: SheetLayout

@@ -12,13 +12,13 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 import pyarrow as pa
 
+from reportgen.core.data.frozen import frozen
 from reportgen.errors import InputError, did_you_mean
 from reportgen.read.generated_labels import term
 
@@ -80,7 +80,7 @@ def _standard_input(name: str) -> bytes:
         return sys.stdin.buffer.read()
 
 
-@dataclass(frozen=True)
+@frozen
 class File:
     name: str
     content: Path | bytes

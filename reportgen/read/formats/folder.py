@@ -1,12 +1,13 @@
 """A table that was written as a folder of parts."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 
+from reportgen.core.data.frozen import frozen
 from reportgen.errors import InputError, listed
 from reportgen.read.columns import Rows
 from reportgen.read.formats.files import File
@@ -27,7 +28,7 @@ from reportgen.read.table import (
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class _Part:
     file: File
     partition: dict[str, str | None]

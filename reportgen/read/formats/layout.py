@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from itertools import takewhile
 
 import pyarrow as pa
 
+from reportgen.core.data.frozen import frozen
 from reportgen.read import names, numbers
 from reportgen.read.numbers import is_number
 from reportgen.read.settings import NameHints, ReadSettings
@@ -32,7 +32,7 @@ _LEVEL = re.compile(r"0\.\d+", re.ASCII)
 _WRAPPED_NUMBER = re.compile(r"\d\W*\)")
 
 
-@dataclass(frozen=True)
+@frozen
 class SheetLayout:
     header: list[str]
     first: int

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
+from reportgen.core.data.frozen import frozen
 from reportgen.errors import InputError, quoted
 from reportgen.read import numbers
 from reportgen.read.columns import Column, Rows, is_list, is_text
@@ -22,7 +23,7 @@ ROUNDING = 0.02
 """How far from 1 rounded probabilities may add up."""
 
 
-@dataclass(frozen=True)
+@frozen
 class _Packed:
     """A column of dictionaries, or a column that lists classes and one that lists their scores."""
 

@@ -6,13 +6,13 @@ Only the DataFrame API is used, which classic sessions and Spark Connect both ha
 import pickle
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import partial, reduce
 from typing import Any
 
 import pyarrow as pa
 
 from reportgen.core.data.cases import add
+from reportgen.core.data.frozen import frozen
 from reportgen.errors import InputError, ReportgenError
 from reportgen.read import gathering
 from reportgen.read.arrow_types import flat_columns, stored_names
@@ -88,7 +88,7 @@ def _of_partition(wanted: Wanted, work: Work, batches: Iterator[Any]) -> Iterato
     return _packed(partial(work, number, rows), number)
 
 
-@dataclass(frozen=True)
+@frozen
 class _Spread:
     frame: Any
     count: int

@@ -1,12 +1,13 @@
 """What a report says of each analysis: its sections, its findings' words and its JSON. `registry` lists them."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Generic, TypeVar
 
 from reportgen.content.data import Json, present, with_range
 from reportgen.content.message import Argument
 from reportgen.content.presenter import AnyPresenter, Wordings
+from reportgen.core.data.frozen import frozen
 from reportgen.core.evaluation import Estimates, Key, View
 from reportgen.render import phrases
 
@@ -14,7 +15,7 @@ T = TypeVar("T")
 Plain = Callable[[Argument], str]
 
 
-@dataclass(frozen=True)
+@frozen
 class Presentation(Generic[T]):
     """Its functions are given the result under the key, and are not called if that is None or empty."""
 

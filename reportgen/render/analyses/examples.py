@@ -1,7 +1,6 @@
 """Single mistakes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from reportgen.content.data import Json, present
 from reportgen.content.message import Argument, Excerpt, Joined, Message, Text, message
@@ -9,6 +8,7 @@ from reportgen.content.presenter import AnyPresenter
 from reportgen.content.quantities import Exact
 from reportgen.core.analysis.examples import EXAMPLES, Examples, Mistake
 from reportgen.core.data.answers import Answer
+from reportgen.core.data.frozen import frozen
 from reportgen.render.analyses import Plain, Presentation, members
 
 LONGEST_HEADING, LONGEST_ID = 36, 48
@@ -20,13 +20,13 @@ LONGEST_CELL = 2000
 VALUE_DIGITS, ERROR_DIGITS, SCORE_DIGITS = 15, 8, 6
 
 
-@dataclass(frozen=True)
+@frozen
 class Cell:
     content: Argument
     is_number: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Row:
     cells: Sequence[Cell]
     worth_checking: bool
@@ -34,7 +34,7 @@ class Row:
     """Of its kind of mistake, on the first row of each."""
 
 
-@dataclass(frozen=True)
+@frozen
 class ExamplesView:
     lead: Message
     headings: Sequence[Cell]

@@ -1,7 +1,6 @@
 """The results in the folds of a cross-validation."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from reportgen.content.message import NO_VALUE, Argument, Joined, Listing, messa
 from reportgen.content.presenter import AnyPresenter, TableRow
 from reportgen.content.quantities import Count, Number
 from reportgen.core.analysis.folds import FOLDS, Folds, OverFolds
+from reportgen.core.data.frozen import frozen
 from reportgen.render.analyses import Plain, Presentation
 
 MOST_CHARTS = 3
@@ -18,7 +18,7 @@ MOST_CHARTS = 3
 DOTS_REACH, MEAN_REACH = 0.25, 0.35
 
 
-@dataclass(frozen=True)
+@frozen
 class FoldsView:
     lead: Argument
     rows: Sequence[TableRow]

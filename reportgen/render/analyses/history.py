@@ -1,7 +1,6 @@
 """How the model has changed over earlier runs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from reportgen.content.chart import Axis, Captioned, Upright, trend
 from reportgen.content.data import Json, present, with_range
@@ -9,6 +8,7 @@ from reportgen.content.message import NO_VALUE, Argument, Joined, Message, Name,
 from reportgen.content.presenter import AnyPresenter, FindingWords
 from reportgen.content.quantities import Count
 from reportgen.core.analysis.compare.results import HISTORY, Fall, History, Run, Trend
+from reportgen.core.data.frozen import frozen
 from reportgen.core.metrics.metric import Estimate
 from reportgen.render.analyses import Plain, Presentation, members
 
@@ -16,14 +16,14 @@ LONGEST_RUN_NAME = 28
 NUMBERS_ON_AXIS = 10
 
 
-@dataclass(frozen=True)
+@frozen
 class RunRow:
     run: Run
     name: Argument
     values: Sequence[Argument]
 
 
-@dataclass(frozen=True)
+@frozen
 class HistoryView:
     heading: Message
     lead: Argument

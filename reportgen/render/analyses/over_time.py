@@ -1,7 +1,6 @@
 """How the model does as time goes on."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from reportgen.content.chart import Axis, Captioned, Level, trend
 from reportgen.content.data import Json
@@ -9,6 +8,7 @@ from reportgen.content.message import Argument, Joined, Name, Text, message, mes
 from reportgen.content.presenter import AnyPresenter, FindingWords
 from reportgen.content.quantities import Count, Exact
 from reportgen.core.analysis.over_time import HORIZONS, OVER_TIME, Decline, Horizon, OverTime
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.timeline import SECONDS_A_DAY, time_label
 from reportgen.core.evaluation import Dependence
 from reportgen.render.analyses import Plain, Presentation, members, metrics_data
@@ -19,7 +19,7 @@ SHORT_PERIOD = 2 * SECONDS_A_DAY
 LONGEST_DATE = len("2024-03-31")
 
 
-@dataclass(frozen=True)
+@frozen
 class TimeView:
     lead: Argument
     charts: Sequence[Captioned]

@@ -1,7 +1,6 @@
 """The results on the training, validation and test rows, side by side, and what the model had seen."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from reportgen.content.data import Json
 from reportgen.content.message import Argument, Joined, Name, message, messages, names
@@ -10,6 +9,7 @@ from reportgen.content.quantities import Count, Percent
 from reportgen.content.second_looks import with_and_without
 from reportgen.core.analysis.splits import SPLITS, Overfit, SplitResult
 from reportgen.core.analysis.suspects import suspects_of
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.inputs import SeenInTraining, TrainingRows
 from reportgen.render.analyses import Plain, Presentation, metrics_data
 
@@ -17,7 +17,7 @@ from reportgen.render.analyses import Plain, Presentation, metrics_data
 MOST_METRICS = 5
 
 
-@dataclass(frozen=True)
+@frozen
 class SplitsView:
     lead: Argument
     metrics: Sequence[str]

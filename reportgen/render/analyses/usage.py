@@ -1,7 +1,6 @@
 """What the answers used, and which rivals are worth their price."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +11,7 @@ from reportgen.content.message import Argument, Between, Joined, Message, Name, 
 from reportgen.content.presenter import AnyPresenter
 from reportgen.content.quantities import Count, Number
 from reportgen.core.analysis.usage.results import MEASURES, Frontier, Measures, Usage
+from reportgen.core.data.frozen import frozen
 from reportgen.core.metrics.metric import Estimate
 from reportgen.core.metrics.usage import OF_USAGE
 from reportgen.render.analyses import Plain, Presentation, metrics_data
@@ -47,7 +47,7 @@ class OfferRow(NamedTuple):
     is_unbeaten: bool
 
 
-@dataclass(frozen=True)
+@frozen
 class FrontierView:
     chart: Captioned
     metric: Message
@@ -55,7 +55,7 @@ class FrontierView:
     rows: Sequence[OfferRow]
 
 
-@dataclass(frozen=True)
+@frozen
 class UsageView:
     rows: Sequence[UsageRow]
     explained: Sequence[Explained]

@@ -3,7 +3,6 @@
 import os
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
@@ -26,6 +25,7 @@ from reportgen.content.message import (
 )
 from reportgen.content.quantities import Count, Exact, Figure, Shift
 from reportgen.core.analysis.compare.results import Trend
+from reportgen.core.data.frozen import frozen
 from reportgen.core.metrics.metric import Estimate, Metric, percent_in
 
 TONES = {"good": "good", "mixed": "warning", "unsure": "warning", "unjudged": "note", "weak": "problem"}
@@ -39,7 +39,7 @@ MOST_CHANGES_MARKED = 12
 PREFERRED = (".html", ".htm", ".pdf", ".json")
 
 
-@dataclass(frozen=True)
+@frozen
 class Cell:
     text: Argument
     order: float | str | None
@@ -49,13 +49,13 @@ class Cell:
     """Of a badge."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Link:
     text: Text
     address: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Row:
     number: int
     link: Link
@@ -65,7 +65,7 @@ class Row:
     figures: Sequence[Cell]
 
 
-@dataclass(frozen=True)
+@frozen
 class ShelfView:
     heading: Argument
     lead: Argument

@@ -1,12 +1,12 @@
 """The report of one page, to sign. What does not fit is counted, and never left out in silence."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from reportgen.content.message import Argument, Listing, Text, message, messages
 from reportgen.content.presenter import AnyPresenter
 from reportgen.content.quantities import Count
+from reportgen.core.data.frozen import frozen
 from reportgen.render.sections.metrics import Card
 from reportgen.render.sections.summary import FindingRow, failed_first
 from reportgen.render.verdict.gates import GateRow
@@ -27,7 +27,7 @@ ROOMS = (Room(8, 4, 8.6), Room(8, 2, 8.0), Room(6, 1, 7.4), Room(4, 0, 6.6))
 ROWS_A_ROOM = 5
 
 
-@dataclass(frozen=True)
+@frozen
 class Brief:
     room: Room
     findings: Sequence[tuple[Sequence[FindingRow], bool]]

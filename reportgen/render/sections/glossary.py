@@ -1,14 +1,13 @@
 """The words that a newcomer may not know. A page keeps those that it uses: see links.py."""
 
-from dataclasses import dataclass
-
 from reportgen.content.message import Message, message
 from reportgen.content.presenter import AnyPresenter
+from reportgen.core.data.frozen import frozen
 
 OF_EVERY_TASK = ("case", "likely_range", "baseline", "gate", "points", "median", "cluster", "fold")
 
 
-@dataclass(frozen=True)
+@frozen
 class Entry:
     anchor: str
     name: Message

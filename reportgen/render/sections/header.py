@@ -1,12 +1,11 @@
 """What stands above the verdict."""
 
-from dataclasses import dataclass
-
 from reportgen.content.message import Argument, Joined, Message, Name, Text, message
 from reportgen.content.presenter import AnyPresenter
 from reportgen.content.quantities import Count
 from reportgen.core.analysis.folds import FOLDS
 from reportgen.core.analysis.splits import SPLITS
+from reportgen.core.data.frozen import frozen
 from reportgen.render.phrases import units
 
 # What does not fit these limits goes to the last section in full, so that page one stays one page.
@@ -14,7 +13,7 @@ LONGEST_TITLE, LONGEST_NOTE = 120, 400
 MOST_FACTS, LONGEST_KEY, LONGEST_FACT = 6, 36, 44
 
 
-@dataclass(frozen=True)
+@frozen
 class Header:
     title: Argument
     heading: Argument

@@ -1,20 +1,20 @@
 """What the model's mistakes cost."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from reportgen.content.message import Argument, Between, Label, Message, message
 from reportgen.content.metric_text import THOUSAND, per_thousand
 from reportgen.content.presenter import AnyPresenter
 from reportgen.content.presenter_protocols import AdvisesOnThreshold
 from reportgen.content.quantities import Count, Number, Price, money
+from reportgen.core.data.frozen import frozen
 from reportgen.core.metrics.costs import CLASS_PRICE
 from reportgen.render import phrases
 
 MOST_ITEMS = 15
 
 
-@dataclass(frozen=True)
+@frozen
 class Bill:
     saving: Message
     not_worth_it: bool
@@ -27,7 +27,7 @@ class Bill:
     footnotes: Sequence[Message]
 
 
-@dataclass(frozen=True)
+@frozen
 class ImpactView:
     bill: Bill | None
     """None when no prices were given."""

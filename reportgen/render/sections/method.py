@@ -1,12 +1,12 @@
 """The record of the data and the method."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from reportgen.content.message import Argument, Joined, Message, Text, message
 from reportgen.content.presenter import AnyPresenter
 from reportgen.content.quantities import Count
 from reportgen.content.run_record import timestamp
+from reportgen.core.data.frozen import frozen
 from reportgen.render import phrases
 from reportgen.render.sections import header
 from reportgen.render.sections.record import RecordRow, record, settings
@@ -16,7 +16,7 @@ from reportgen.version import VERSION
 LONGEST_NOTE, LONGEST_FACT = 20_000, 2000
 
 
-@dataclass(frozen=True)
+@frozen
 class MethodView:
     input: Message
     rows: Sequence[RecordRow]

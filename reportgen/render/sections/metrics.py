@@ -1,11 +1,11 @@
 """Each metric explained."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from reportgen.content.message import Argument, Joined, Message, message
 from reportgen.content.presenter import AnyPresenter, Explanation, explained
 from reportgen.content.quantities import Count, Exact, Percent, Price, money
+from reportgen.core.data.frozen import frozen
 from reportgen.render import phrases
 
 DOTS, DOTS_ACROSS = 100, 20
@@ -13,7 +13,7 @@ DOTS, DOTS_ACROSS = 100, 20
 MOST_COST_TERMS = 3
 
 
-@dataclass(frozen=True)
+@frozen
 class Dots:
     """A share drawn as a hundred dots. Only a metric that has words for its two sides gets them."""
 
@@ -24,7 +24,7 @@ class Dots:
     rest: Percent
 
 
-@dataclass(frozen=True)
+@frozen
 class Card:
     key: str
     decides: bool
@@ -49,7 +49,7 @@ class Card:
     dots: Dots | None
 
 
-@dataclass(frozen=True)
+@frozen
 class MetricsView:
     main: Sequence[Card]
     further: Sequence[Card]

@@ -1,11 +1,10 @@
 """The choices behind a report, as its last section and the terminal list them."""
 
-from dataclasses import dataclass
-
 from reportgen.content.message import Argument, Capitalised, Joined, Message, Name, Text, message, messages, names
 from reportgen.content.presenter import AnyPresenter
 from reportgen.content.quantities import Count, Exact
 from reportgen.core.analysis.usage.results import MEASURES
+from reportgen.core.data.frozen import frozen
 from reportgen.options.validators import ANY_OTHER
 from reportgen.render import phrases
 from reportgen.render.analyses.usage import in_brief
@@ -30,7 +29,7 @@ COLUMNS_NAMED = 6
 ROUNDING_ROOM = 1.05
 
 
-@dataclass(frozen=True)
+@frozen
 class RecordRow:
     heading: Argument
     text: Argument

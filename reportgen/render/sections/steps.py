@@ -1,11 +1,11 @@
 """What to do next, and what was not checked. Page one has the first of the steps."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from reportgen.content.message import Listing, Message, Name, message, names
 from reportgen.content.presenter import AnyPresenter, FindingWords
 from reportgen.core.analysis.groups.results import GROUPS, unjudged_groups
+from reportgen.core.data.frozen import frozen
 from reportgen.core.judge.without_baseline import requirements
 from reportgen.render import phrases
 from reportgen.render.findings.general import finding_words
@@ -17,13 +17,13 @@ MOST_GROUPS_NAMED = 4
 MOST_STEPS = 2
 
 
-@dataclass(frozen=True)
+@frozen
 class Step:
     text: Message
     cause: FindingWords | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class StepsView:
     first: Sequence[Step]
     """Those that the verdict gives."""

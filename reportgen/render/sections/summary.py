@@ -1,13 +1,14 @@
 """Page one: the findings, the gates and the scorecard."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from reportgen.content.message import Argument, Joined, Listing, Message, message
 from reportgen.content.presenter import AnyPresenter, FindingWords, SubgroupRow
 from reportgen.content.quantities import Count
 from reportgen.content.requirement import needed
+from reportgen.core.data.frozen import frozen
 from reportgen.core.judge.rules import Gate
 from reportgen.core.metrics.metric import Estimate
 from reportgen.render import phrases
@@ -27,7 +28,7 @@ class Room(NamedTuple):
 SQUEEZES = (Room(7, 6), Room(5, 4), Room(7, 3, titles_only=True), Room(4, 2, titles_only=True, has_picture=False))
 
 
-@dataclass(frozen=True)
+@frozen
 class FindingRow:
     code: str
     severity: str
@@ -41,7 +42,7 @@ class Limit(NamedTuple):
     words: Message
 
 
-@dataclass(frozen=True)
+@frozen
 class ScoreRow:
     anchor: str
     title: Message
@@ -57,7 +58,7 @@ class ScoreRow:
     limits: Sequence[Limit] = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class Scorecard:
     range_heading: Message
     baseline_heading: Argument
@@ -65,7 +66,7 @@ class Scorecard:
     footnote: Argument
 
 
-@dataclass(frozen=True)
+@frozen
 class PageOne:
     findings: Sequence[FindingRow]
     titles_only: bool

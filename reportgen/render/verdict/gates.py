@@ -1,7 +1,5 @@
 """The gates, in messages."""
 
-from dataclasses import dataclass
-
 from reportgen.content.message import (
     Argument,
     Capitalised,
@@ -17,6 +15,7 @@ from reportgen.content.message import (
 from reportgen.content.presenter import AnyPresenter
 from reportgen.content.quantities import BesideLimit, Percent
 from reportgen.content.requirement import measured, needed, on_its_scale, requirement
+from reportgen.core.data.frozen import frozen
 from reportgen.core.judge.check import Concern
 from reportgen.core.judge.gates import GateResult
 from reportgen.core.judge.rules import EVERY, Gate
@@ -28,7 +27,7 @@ STATUSES = {True: "passed", False: "failed", None: "skipped"}
 NEED_THEIR_TITLE = (Concern.LEAD, Concern.COMPARISON)
 
 
-@dataclass(frozen=True)
+@frozen
 class GateRow:
     rule: str
     passed: bool | None

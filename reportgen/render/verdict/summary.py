@@ -1,6 +1,5 @@
 """The verdict, in messages: a headline, the evidence for it, and what to do next."""
 
-from dataclasses import dataclass
 from functools import partial
 
 from reportgen.content.message import Argument, Capitalised, Joined, Message, MidSentence, message, messages
@@ -9,6 +8,7 @@ from reportgen.content.presenter import AnyPresenter
 from reportgen.content.quantities import Count, Percent
 from reportgen.content.second_looks import with_and_without
 from reportgen.core.analysis.compare.results import COMPARISONS
+from reportgen.core.data.frozen import frozen
 from reportgen.core.judge.without_baseline import requirements
 from reportgen.render import phrases
 from reportgen.render.analyses.comparison.phrases import best_of_rivals
@@ -22,7 +22,7 @@ SEVERAL_ROWS = 1.1
 TONES = {"good": "good", "mixed": "warning", "unsure": "warning", "unjudged": "neutral", "weak": "problem"}
 
 
-@dataclass(frozen=True)
+@frozen
 class VerdictWords:
     tone: str
     headline: Message

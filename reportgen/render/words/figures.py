@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from reportgen.content.chart import Marks
+from reportgen.core.data.frozen import frozen
 
 MINUS = "−"
 NO_BREAK = "\u00a0"
@@ -43,7 +44,7 @@ def _with_unit(shown: str, unit: str | None) -> str:
     return f"{MINUS}{unit}{shown[1:]}" if shown.startswith(MINUS) else unit + shown
 
 
-@dataclass(frozen=True)
+@frozen
 class Figures:
     large: Mapping[int, str]
     """The word for each of some powers of ten."""

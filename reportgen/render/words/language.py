@@ -1,11 +1,12 @@
 """What a language does with numbers, dates and plurals. English needs no library, so only others load Babel."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from decimal import Decimal
 from pathlib import Path
 
 from reportgen.content.chart import Marks
+from reportgen.core.data.frozen import frozen
 from reportgen.errors import UsageError, listed, quoted
 from reportgen.version import BUILT_IN
 
@@ -16,7 +17,7 @@ def _english_plural(amount: Decimal) -> str:
     return "one" if str(amount) == "1" else "other"
 
 
-@dataclass(frozen=True)
+@frozen
 class Language:
     code: str = ENGLISH
     marks: Marks = field(default_factory=Marks)

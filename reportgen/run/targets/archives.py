@@ -1,8 +1,8 @@
 """The part of a stored report that is about the same target as this run."""
 
-from dataclasses import dataclass
 from typing import Any
 
+from reportgen.core.data.frozen import frozen
 from reportgen.options import Options
 from reportgen.read.names import key
 from reportgen.schema.engine.schema import Schema
@@ -11,7 +11,7 @@ from reportgen.schema.engine.schema import Schema
 SHARED = ("format", "created", "title", "confidence")
 
 
-@dataclass(frozen=True)
+@frozen
 class Subject:
     target: str | None
     """Its name, if it is one of several."""

@@ -1,12 +1,13 @@
 """Predictions that mean "no answer". They are emptied, and from then on count as blank ones do."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from reportgen.core.data.arrays import Array
+from reportgen.core.data.frozen import frozen
 from reportgen.errors import InputError, quoted
 from reportgen.options import Options
 from reportgen.options.validators import ANY_OTHER
@@ -20,7 +21,7 @@ def _loosely(text: str) -> str:
     return canonical(text.strip().removesuffix(".")).casefold()
 
 
-@dataclass(frozen=True)
+@frozen
 class Abstentions:
     columns: tuple[str, ...]
     labels: frozenset[str]

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 
 from reportgen.core.data.arrays import Array
+from reportgen.core.data.frozen import frozen
 from reportgen.read.columns import Column, Rows
 from reportgen.schema.clues.hints import score_matrix, top_scores
 from reportgen.schema.clues.names import shared_start
@@ -17,7 +17,7 @@ def joint_name(columns: Sequence[str]) -> str:
     return columns[0] if len(columns) == 1 else f"{columns[0]} … {columns[-1]}"
 
 
-@dataclass(frozen=True)
+@frozen
 class Decoded:
     """A column of classes that is worked out from others: in each row, the one class with the highest number."""
 

@@ -3,13 +3,14 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from reportgen.core.data.arrays import Array
 from reportgen.core.data.cases import MOST_CLASSES
+from reportgen.core.data.frozen import frozen
 from reportgen.errors import InputError, listed, quoted
 from reportgen.read import numbers
 from reportgen.read.columns import Column
@@ -41,7 +42,7 @@ STRAY_SHARE, FEWEST_CELLS = 0.02, 6
 ENOUGH_ROWS = 10
 
 
-@dataclass(frozen=True)
+@frozen
 class Labels:
     classes: tuple[str, ...]
     aliases: Mapping[str, str | None]

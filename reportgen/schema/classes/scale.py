@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from reportgen.core.data.arrays import Array
+from reportgen.core.data.frozen import frozen
 from reportgen.errors import InputError, listed, quoted
 from reportgen.read.columns import Column
 from reportgen.read.table import Note
@@ -42,7 +43,7 @@ def _even_steps(values: Array, file: str) -> Array | None:
     return None
 
 
-@dataclass(frozen=True)
+@frozen
 class NumberedScale(Labels):
     """Any number counts as the nearest grade."""
 

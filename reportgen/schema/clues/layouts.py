@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
 import numpy as np
 
+from reportgen.core.data.frozen import frozen
 from reportgen.options import Options
 from reportgen.read.columns import Rows
 from reportgen.read.names import has_word, is_one_of
@@ -19,7 +20,7 @@ from reportgen.schema.engine.given import free_columns
 FEW_CLASSES = 3
 
 
-@dataclass(frozen=True)
+@frozen
 class ToolLayout:
     """An entry of layouts.toml."""
 
@@ -35,7 +36,7 @@ class ToolLayout:
 LAYOUTS = [ToolLayout(tool, **entry) for tool, entry in read_toml(__file__, "layouts").items()]
 
 
-@dataclass(frozen=True)
+@frozen
 class Match:
     """A layout as it stands in one table. An empty match stands for none."""
 

@@ -1,9 +1,11 @@
 """What a rule says of a column, and how much that counts."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import IntEnum
 from typing import TypeVar
+
+from reportgen.core.data.frozen import frozen
 
 T = TypeVar("T")
 # Any name that a search gives itself. "class_scores" are a column for each class, model after model. Several columns
@@ -20,7 +22,7 @@ class Strength(IntEnum):
     GIVEN = 4
 
 
-@dataclass(frozen=True)
+@frozen
 class Proposal:
     role: Role
     columns: tuple[str, ...]

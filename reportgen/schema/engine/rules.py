@@ -1,9 +1,9 @@
 """How the search for a role is declared: the rules that propose columns, and what narrows their proposals."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
+from reportgen.core.data.frozen import frozen
 from reportgen.errors import InputError
 from reportgen.options import Options
 from reportgen.read.answers import refuse_objects
@@ -28,7 +28,7 @@ class ColumnRule(NamedTuple):
     """Gives every candidate that it sees. To choose among them is for the resolver."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Search:
     role: Role
     rules: Sequence[ColumnRule]

@@ -1,10 +1,11 @@
 """Everything that is settled about a table. With it, any batch of rows becomes cases without a further guess."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TYPE_CHECKING
 
 from reportgen.core.data.arrays import Array
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.inputs import SamplingUnit, Segmentation, SplitKind
 from reportgen.core.data.timeline import Bounds
 from reportgen.read.table import Note
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from reportgen.schema.engine.shape import Shape
 
 
-@dataclass(frozen=True)
+@frozen
 class Scores:
     columns: tuple[str, ...]
     kind: str
@@ -33,7 +34,7 @@ class Scores:
         return len(self.classes) > 1
 
 
-@dataclass(frozen=True)
+@frozen
 class Model:
     pred: str | None = None
     scores: Scores | None = None
@@ -53,14 +54,14 @@ class Model:
         return self.columns[0]
 
 
-@dataclass(frozen=True)
+@frozen
 class Weights:
     column: str
     are_counts: bool
     scale: float = 1.0
 
 
-@dataclass(frozen=True)
+@frozen
 class Cut:
     """How a column is cut into groups. The last two are always the pooled ones and the blanks. Either may be empty."""
 
@@ -76,7 +77,7 @@ class Cut:
         return self.segmentation.column
 
 
-@dataclass(frozen=True)
+@frozen
 class Crossing:
     """The groups that two cuts make together."""
 
@@ -88,7 +89,7 @@ class Crossing:
     """The group of each pair of their groups."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Stack:
     """Several models' rows, one below the other."""
 
@@ -99,7 +100,7 @@ class Stack:
     """Whether they are the candidates of a tuning run, and the columns their settings."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Split:
     column: str
     names: Mapping[str, str]
@@ -112,7 +113,7 @@ class Split:
     """Whether `judged` is only measured to be set beside the split that is."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Folding:
     columns: tuple[str, ...]
     hashes: Array
@@ -125,7 +126,7 @@ class Folding:
     """Whether nothing shows the repeats, so that they are only those that such folds usually have."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Time:
     column: str
     form: str | None
@@ -140,7 +141,7 @@ class Time:
         return [self.column, *self.finer.values()]
 
 
-@dataclass(frozen=True)
+@frozen
 class ForecastColumns:
     series: tuple[str, ...]
     cutoff: Time | None
@@ -154,7 +155,7 @@ class ForecastColumns:
         return [*self.series, *when.columns, *([origin] if origin else [])]
 
 
-@dataclass(frozen=True)
+@frozen
 class Schema:
     # The truth and the models, as a shape settles them.
     shape: "Shape"

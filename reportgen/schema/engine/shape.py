@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
@@ -11,6 +10,7 @@ import numpy as np
 from reportgen.core.data.answers import Answers
 from reportgen.core.data.arrays import Array
 from reportgen.core.data.cases import Cases, Output
+from reportgen.core.data.frozen import frozen
 from reportgen.errors import InputError, UsageError, did_you_mean, quoted
 from reportgen.options import Options
 from reportgen.read.columns import Column, Rows
@@ -38,7 +38,7 @@ class Claim(NamedTuple):
     """With any roles that the claim had to settle."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Shape(ABC):
     """Where each row is a case and each answer a number, `wanted`, `settle` and `wrong_answers` are enough."""
 
@@ -195,7 +195,7 @@ class Shape(ABC):
         return True
 
 
-@dataclass(frozen=True)
+@frozen
 class Shapes:
     """Those that a table may have. The first reads any that no other claims."""
 

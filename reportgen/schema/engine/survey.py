@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 from typing import Protocol
 
 import numpy as np
 import pyarrow as pa
 
+from reportgen.core.data.frozen import frozen
 from reportgen.errors import InputError, quoted
 from reportgen.options import Options
 from reportgen.read import dates
@@ -31,7 +32,7 @@ class Joint(Protocol):
     def name(self) -> str: ...
 
 
-@dataclass(frozen=True)
+@frozen
 class Survey:
     table: Table
     """From which the rows can be read again."""

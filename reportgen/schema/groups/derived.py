@@ -1,12 +1,12 @@
 """Tells by its values whether a column was worked out from the truth or the predictions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from reportgen.core.data.arrays import Array
+from reportgen.core.data.frozen import frozen
 from reportgen.read.columns import PROBE_ROWS, Column
 from reportgen.schema.classes.decoded import with_decoded
 from reportgen.schema.clues import hints
@@ -28,7 +28,7 @@ def _ranks(values: Array) -> Array:
     return np.asarray((np.cumsum(counts) - counts / 2)[codes])
 
 
-@dataclass(frozen=True)
+@frozen
 class Results:
     """The truths, answers and errors of some rows that lack none of them."""
 

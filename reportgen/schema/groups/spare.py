@@ -1,7 +1,6 @@
 """The columns that have no role: which of them the scan may look at, and where they are cut."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from reportgen.core.data.arrays import Array
 from reportgen.core.data.axes import Axis, Form, range_levels
 from reportgen.core.data.cases import Cases
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.settings import FEWEST_GROUP_ROWS
 from reportgen.core.data.timeline import SECONDS_A_DAY
 from reportgen.errors import InputError
@@ -95,7 +95,7 @@ def _levels_of(name: str, cases: Cases) -> Array:
     return cases.spare[name]
 
 
-@dataclass(frozen=True)
+@frozen
 class SpareCut:
     axis: Axis
     index: Mapping[str, int]

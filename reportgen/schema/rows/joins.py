@@ -1,11 +1,12 @@
 """How a file of predictions and a file of truths belong together."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pyarrow.compute as pc
 
+from reportgen.core.data.frozen import frozen
 from reportgen.errors import InputError, quoted
 from reportgen.options import Options
 from reportgen.read.columns import Column, Rows, as_text
@@ -29,7 +30,7 @@ COMMON_LABEL = 50
 _FOLDER_OR_SUFFIX = r"^.*[/\\]|\.[A-Za-z]\w*$"
 
 
-@dataclass(frozen=True)
+@frozen
 class Join:
     """Each mapping is from a column's name in the joined table to its name in the truth's file."""
 

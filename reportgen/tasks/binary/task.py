@@ -1,7 +1,7 @@
 """Two classes. Index 1 is the positive one, and scores rise with it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any, Self
 
@@ -12,6 +12,7 @@ from reportgen.core.analysis.repairs import Fit
 from reportgen.core.analysis.suspects import Suspicion
 from reportgen.core.data.arrays import Array, Sums, defined, ratio
 from reportgen.core.data.cases import Cases, Output
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.settings import Settings
 from reportgen.core.evaluation import Evaluation
 from reportgen.core.metrics import thresholds
@@ -50,7 +51,7 @@ CELL_NUMBERS = cell_numbers(np.array([0, 0, 1, 1]), np.array([0, 1, 0, 1]), 2)
 EVEN_ODDS = {"probability": 0.5, "logit": 0.0}
 
 
-@dataclass(frozen=True)
+@frozen
 class BinaryPlan(Plan):
     influence: Influence | None
     recalibration: Recalibration | None
@@ -82,7 +83,7 @@ def _is_positive(cases: Cases) -> Array:
     return np.asarray(cases.truth == POSITIVE)
 
 
-@dataclass(frozen=True)
+@frozen
 class Binary(Classification[BinaryPlan], HasBaseRate):
     threshold: float | None = None
     flag_top: float | None = None

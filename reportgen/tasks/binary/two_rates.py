@@ -1,10 +1,9 @@
 """Ranges for classes that were weighted to given shares. Only two rates are then left to luck."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from reportgen.core.data.arrays import Array
+from reportgen.core.data.frozen import frozen
 from reportgen.core.metrics.confusion import effective_cases
 from reportgen.core.metrics.counts import binary_sums
 from reportgen.core.metrics.decision_metrics import RECALL, SPECIFICITY
@@ -21,7 +20,7 @@ def _wilson_end(share: float, size: float, z: Array) -> Array:
     return np.asarray((share + pull / 2 + z * np.sqrt((share * (1 - share) + pull / 4) / size)) / (1 + pull))
 
 
-@dataclass(frozen=True)
+@frozen
 class TwoRates(Method):
     """The values that a metric takes over the recalls and specificities that a score test does not reject.
 

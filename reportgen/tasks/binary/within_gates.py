@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from reportgen.core.data.arrays import ROUNDING, Array
+from reportgen.core.data.frozen import frozen
 from reportgen.core.evaluation import Evaluation
 from reportgen.core.judge.gates import GateResult
 from reportgen.core.judge.rules import Gate
@@ -25,7 +26,7 @@ ROUND_DIGITS = 2
 ROOM_KEPT = 0.75
 
 
-@dataclass(frozen=True)
+@frozen
 class Aim:
     rule: Gate
     shift: float
@@ -34,7 +35,7 @@ class Aim:
     """How far inside the limit a value must lie for its range to lie inside too."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Search:
     point: Point | None
     """None if no threshold would do."""

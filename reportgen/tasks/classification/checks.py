@@ -1,10 +1,9 @@
 """Checks of any classifier."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from reportgen.core.analysis.repairs import FEWEST_CASES, REPAIR
+from reportgen.core.data.frozen import frozen
 from reportgen.core.evaluation import Evaluation
 from reportgen.core.judge.check import Check, Clear, Concern, Found, NotChecked, Outcome
 from reportgen.tasks.classification.details import ClassificationDetails
@@ -44,7 +43,7 @@ def mixed_up_labels(e: Classified) -> Outcome:
     return Found("problem", repair) if repair and repair.kind == "relabel" else Clear()
 
 
-@dataclass(frozen=True)
+@frozen
 class Commonest:
     commonest: str
     share: float

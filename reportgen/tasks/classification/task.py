@@ -2,7 +2,6 @@
 
 import math
 from abc import abstractmethod
-from dataclasses import dataclass
 from functools import partial
 from typing import Any, ClassVar, Self
 
@@ -12,6 +11,7 @@ from reportgen.core.analysis.repairs import Fit, Repairable, Sample, Workshop
 from reportgen.core.analysis.suspects import HasSuspects
 from reportgen.core.data.arrays import Array, code_counts
 from reportgen.core.data.cases import Cases, Output
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.settings import Settings
 from reportgen.core.evaluation import Evaluation
 from reportgen.core.stats.tally import Tally
@@ -20,7 +20,7 @@ from reportgen.core.task_protocols import FirstPass, ListsMistakes, OwnPlan, Pri
 from reportgen.tasks.classification import repairs
 
 
-@dataclass(frozen=True)
+@frozen
 class ClassSizes:
     rows: Array
     weights: Array
@@ -34,7 +34,7 @@ class ClassSizes:
         return float(1 - cases.max() / cases.sum())
 
 
-@dataclass(frozen=True)
+@frozen
 class Classification(FirstPass[ClassSizes, OwnPlan], Priced, Repairable, HasSuspects, ListsMistakes):
     has_pred: bool = True
     kind: ScoreKind | None = None

@@ -1,9 +1,8 @@
 """Checks of a model that chooses among many classes."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.private import Private
 from reportgen.core.evaluation import ClassResult, Evaluation
 from reportgen.core.judge.check import Check, Clear, Concern, Found, NotChecked, Outcome
@@ -22,7 +21,7 @@ from reportgen.tasks.multiclass.junk import junk_among
 RARE_CLASS = 3
 
 
-@dataclass(frozen=True)
+@frozen
 class WeakClasses:
     classes: tuple[ClassResult, ...]
     """The weakest first."""
@@ -50,7 +49,7 @@ def weak_class(e: Evaluation[MulticlassDetails]) -> Outcome:
     return Found("warning" if is_grave and not facts.only_the_hardest else "note", facts, trade_off=trade_off)
 
 
-@dataclass(frozen=True)
+@frozen
 class InvalidAnswers:
     labels: Private[tuple[str, ...]]
     """The commonest first."""

@@ -1,7 +1,7 @@
 """Three or more classes. Scores are a matrix with a column per class, or the confidence in the predicted class."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar, Self
 
@@ -11,6 +11,7 @@ from reportgen.core.analysis.suspects import Suspicion
 from reportgen.core.data.answers import NO_CLASS
 from reportgen.core.data.arrays import Array, Sums, code_counts
 from reportgen.core.data.cases import Cases, Output
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.settings import MORE_ERRORS, Settings
 from reportgen.core.evaluation import ClassResult, Evaluation
 from reportgen.core.metrics.calibration import calibration, gap_sums
@@ -44,7 +45,7 @@ MOSTLY_WRONG = 0.5
 QUARTILES = np.array([0.25, 0.75])
 
 
-@dataclass(frozen=True)
+@frozen
 class MulticlassPlan(Plan):
     influences: dict[int, Influence]
     """For each class that has cases."""
@@ -56,7 +57,7 @@ def _pick(matrix: Array, columns: Array) -> Array:
     return np.asarray(matrix[np.arange(len(matrix)), columns])
 
 
-@dataclass(frozen=True)
+@frozen
 class Multiclass(Classification[MulticlassPlan]):
     order: tuple[str, ...] = ()
 

@@ -1,9 +1,8 @@
 """Checks of a model that gives each case a set of labels."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
+from reportgen.core.data.frozen import frozen
 from reportgen.core.evaluation import ClassResult, Evaluation
 from reportgen.core.judge.check import Check, Clear, Concern, Found, NotChecked, Outcome, Severity
 from reportgen.core.metrics.confusion import effective_cases
@@ -30,7 +29,7 @@ LEANING, FAR_TOO_FEW, FAR_TOO_MANY = 0.2, 0.5, 1.5
 LARGE_GAIN = 0.1
 
 
-@dataclass(frozen=True)
+@frozen
 class WeakLabels:
     classes: tuple[ClassResult, ...]
     """The weakest first."""
@@ -76,7 +75,7 @@ def weak_class(e: Labelled) -> Outcome:
     return Found(severity, facts, is_firm=e.details.has_default_threshold and min(aucs, default=0) < RANKS_WELL)
 
 
-@dataclass(frozen=True)
+@frozen
 class LabelsACase:
     given: float
     real: float

@@ -1,13 +1,13 @@
 """The best set of labels to give every case, which is what a model has to beat. It differs from metric to metric."""
 
 from collections import Counter
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from reportgen.core.data.arrays import Array, Sums, ratio
 from reportgen.core.data.cases import Cases
+from reportgen.core.data.frozen import frozen
 from reportgen.tasks.multilabel import label_sets
 
 # Each batch remembers so many of its commonest sets. The commonest of all is among them, unless none is common.
@@ -39,7 +39,7 @@ def _added_up(codes: Array, weights: Array) -> tuple[Array, Array]:
     return occurring, totals[occurring]
 
 
-@dataclass(frozen=True)
+@frozen
 class TrueSets:
     """What the first pass keeps of the truth."""
 

@@ -1,13 +1,14 @@
 """A table with a set of labels for each case: listed in a cell, or marked in a column for each."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 import numpy as np
 
 from reportgen.cases import scores
 from reportgen.core.data.arrays import Array
 from reportgen.core.data.cases import Cases, Output
+from reportgen.core.data.frozen import frozen
 from reportgen.options import Options
 from reportgen.read.columns import NO_LINE, Column, Rows, line_numbers
 from reportgen.schema.answers.truth import TRUTH
@@ -21,7 +22,7 @@ from reportgen.tasks.multilabel.reading import label_columns, set_models, set_ru
 from reportgen.tasks.multilabel.reading.sets import Listed, SetColumns
 
 
-@dataclass(frozen=True)
+@frozen
 class SeveralLabels(Shape):
     sets: Mapping[str, SetColumns] = field(default_factory=dict)
     """The truth and the predictions by their names, once they are settled."""

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Self, cast
 
@@ -10,6 +10,7 @@ import numpy as np
 
 from reportgen.core.data.arrays import ROUNDING, Array, Sums
 from reportgen.core.data.cases import Cases, Output
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.settings import Settings
 from reportgen.core.evaluation import ClassResult
 from reportgen.core.metrics.confusion import class_results
@@ -31,14 +32,14 @@ USUAL_THRESHOLDS: dict[ScoreKind | None, float] = {"probability": 0.5, "logit": 
 RANK_METRICS = tuple(metric.key for metric in RANKING)
 
 
-@dataclass(frozen=True)
+@frozen
 class RankedLabel:
     values: dict[str, float]
     influence: Influence
     thresholds: Array
 
 
-@dataclass(frozen=True)
+@frozen
 class MultilabelPlan(Plan):
     constants: dict[str, Array]
     """For each metric of single cases, the best constant set."""
@@ -59,7 +60,7 @@ def _of_label(s: Sums, index: int, column: int) -> Sums:
     return {"n": s["n"], "actual": s["actual"][..., [index]], "unanswered": s.get("unanswered", 0 * s["n"]), **own}
 
 
-@dataclass(frozen=True)
+@frozen
 class Multilabel(FirstPass[TrueSets, MultilabelPlan], ListsMistakes):
     kind: ScoreKind | None = None
     threshold: float | None = None

@@ -1,10 +1,9 @@
 """A better threshold for one label. Its F1 is measured on cases that had no part in choosing it."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from reportgen.core.data.arrays import Array, from_top, ratio
+from reportgen.core.data.frozen import frozen
 from reportgen.core.evaluation import ClassResult
 from reportgen.core.stats.distribution import Distribution
 from reportgen.core.stats.tally import Buckets
@@ -16,7 +15,7 @@ FOLDS = 5
 LEAST_GAIN, FEWEST_CASES = 0.02, 20
 
 
-@dataclass(frozen=True)
+@frozen
 class BetterThreshold:
     threshold: float
     f1: float

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from reportgen.core.data.arrays import Array
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.settings import Settings
 from reportgen.core.metrics.confusion import CLASSES_SHOWN
 from reportgen.core.stats.distribution import Distribution
@@ -17,7 +18,7 @@ from reportgen.tasks.multiclass.details import MulticlassDetails
 FARTHEST_APART = 3
 
 
-@dataclass(frozen=True)
+@frozen
 class Grid:
     """The confusion matrix in order. On a long scale, neighbouring grades are joined into bands."""
 

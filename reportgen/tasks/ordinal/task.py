@@ -1,12 +1,12 @@
 """Classes that are the steps of a scale, such as grades or star ratings. They come in its order."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
 from reportgen.core.data.arrays import Array
 from reportgen.core.data.cases import Cases, Output
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.settings import Settings
 from reportgen.core.metrics.steps import on_scale
 from reportgen.core.metrics.symptoms import Symptom, more_by
@@ -24,7 +24,7 @@ from reportgen.tasks.ordinal.metrics import METRICS
 STEP_GAP = 0.02
 
 
-@dataclass(frozen=True)
+@frozen
 class Ordinal(Multiclass):
     name = "ordinal"
     declared = METRICS

@@ -1,11 +1,11 @@
 """What kind of result a case has."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
 from reportgen.core.data.arrays import Array
+from reportgen.core.data.frozen import frozen
 
 Kind = Literal["pass", "score", "preference"]
 
@@ -19,7 +19,7 @@ ROUNDING = 1e-6
 TRIES, PASSES, UNSCORED = range(3)
 
 
-@dataclass(frozen=True)
+@frozen
 class Scale:
     kind: Kind = "pass"
     is_lower_better: bool = False

@@ -1,7 +1,7 @@
 """A table with a result for each case, or for each try at one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import partial
 from typing import Any
 
@@ -10,6 +10,7 @@ import numpy as np
 from reportgen.core.data.answers import WithoutTruth
 from reportgen.core.data.arrays import Array, ratio
 from reportgen.core.data.cases import Cases, Output
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.inputs import SamplingUnit
 from reportgen.errors import InputError, quoted
 from reportgen.options import Options
@@ -138,7 +139,7 @@ def _unit(survey: Survey) -> SamplingUnit | None:
     return None
 
 
-@dataclass(frozen=True)
+@frozen
 class Results(Shape):
     sources: Sources = field(default_factory=lambda: Sources(()))
     scale: Scale = field(default_factory=Scale)

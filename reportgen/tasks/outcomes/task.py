@@ -1,13 +1,14 @@
 """How outcomes are measured."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any, Self
 
 import numpy as np
 
 from reportgen.core.data.arrays import Array
 from reportgen.core.data.cases import Cases, Output
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.settings import Settings
 from reportgen.core.mean_task import MeanTask
 from reportgen.core.metrics.metric import ANSWERED, Metric, family_of, percent_in
@@ -24,7 +25,7 @@ from reportgen.tasks.outcomes.scale import PASSES, TRIES, UNSCORED, Scale
 MAIN_METRICS = {"pass": "pass_rate", "score": "mean_score", "preference": "win_rate"}
 
 
-@dataclass(frozen=True)
+@frozen
 class Outcomes(MeanTask, ListsMistakes):
     scale: Scale = field(default_factory=Scale)
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import partial
 from typing import Any
 
@@ -13,6 +13,7 @@ from reportgen.cases import regrouping
 from reportgen.core.data.answers import WithoutTruth
 from reportgen.core.data.arrays import Array, occurrences
 from reportgen.core.data.cases import Cases, Output
+from reportgen.core.data.frozen import frozen
 from reportgen.core.stats.buckets import Clusters
 from reportgen.options import Options
 from reportgen.read import lists
@@ -74,7 +75,7 @@ def _has_several_results(table: Table, query: str, has_judgements: bool, progres
     return is_shown_by(table.map_reduce(Wanted([query]), partial(_queries, query), progress))
 
 
-@dataclass(frozen=True)
+@frozen
 class RankedLists(Shape):
     found: Columns = field(default_factory=lambda: Columns("", ()))
     depths: Depths = field(default_factory=Depths)

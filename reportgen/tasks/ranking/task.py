@@ -1,13 +1,14 @@
 """How rankings are measured. Each query counts once, however many results it has."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any, Self
 
 import numpy as np
 
 from reportgen.core.data.arrays import Array, ratio
 from reportgen.core.data.cases import Cases, Output
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.settings import Settings
 from reportgen.core.evaluation import Details, Evaluation
 from reportgen.core.judge.check import Check, Clear, Concern, Found, Outcome
@@ -24,7 +25,7 @@ CHARTED_KS = (1, 2, 3, 5, 10, 20)
 SHOWN_DECIMALS = 3
 
 
-@dataclass(frozen=True)
+@frozen
 class Depths:
     """The numbers of top places at which lists are judged."""
 
@@ -39,7 +40,7 @@ class Depths:
         return list(dict.fromkeys([*self.asked, *self.named, *CHARTED_KS]))
 
 
-@dataclass(frozen=True)
+@frozen
 class RankingDetails(Details):
     depths: Depths = field(default_factory=Depths)
     means: Mapping[str, float] = field(default_factory=dict)
@@ -66,7 +67,7 @@ def unjudged_results(e: Evaluation[RankingDetails]) -> Outcome:
     return Found("note") if e.sums["unjudged"] else Clear()
 
 
-@dataclass(frozen=True)
+@frozen
 class Ranking(MeanTask, ListsMistakes):
     depths: Depths = field(default_factory=Depths)
 

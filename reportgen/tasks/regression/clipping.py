@@ -1,11 +1,10 @@
 """What happens to the cases that get a model's highest and its lowest predictions."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from reportgen.core.data.arrays import Array
 from reportgen.core.data.cases import Cases
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.private import Private
 from reportgen.core.stats.distribution import Distribution
 
@@ -15,7 +14,7 @@ NEAR = 0.01
 NEIGHBOURS = 10
 
 
-@dataclass(frozen=True)
+@frozen
 class Limit:
     """The ceiling or the floor of the predictions."""
 
@@ -33,7 +32,7 @@ class Limit:
     """The share of all the cases whose truth lies beyond it."""
 
 
-@dataclass(frozen=True)
+@frozen
 class LimitPlan:
     floor: float
     ceiling: float

@@ -1,9 +1,8 @@
 """Predictions beyond a limit that the truth plainly has."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
+from reportgen.core.data.frozen import frozen
 from reportgen.core.stats.distribution import Distribution
 
 # An extreme of the truth is a limit, as full marks are, if this share of the cases and this many lie on it.
@@ -12,7 +11,7 @@ ON_LIMIT, FEWEST_ON_LIMIT = 0.02, 10
 WELL_BEYOND = 0.1
 
 
-@dataclass(frozen=True)
+@frozen
 class Impossible:
     is_ceiling: bool
     limit: float

@@ -1,13 +1,13 @@
 """Gathers the shape of a regression's errors over the two passes."""
 
 import math
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from reportgen.core.data.arrays import ROUNDING, Array, from_top, ratio
 from reportgen.core.data.cases import Cases
+from reportgen.core.data.frozen import frozen
 from reportgen.core.stats.distribution import Distribution, span_of
 from reportgen.core.stats.tally import Tally
 from reportgen.core.task import Profile
@@ -24,7 +24,7 @@ FEWEST_FOR_THIRDS = 30
 BARS_FROM_ROWS = {0: 11, 100: 21, 1000: 41}
 
 
-@dataclass(frozen=True)
+@frozen
 class ShapePlan:
     against_actual: tuple[Span, Span]
     against_predicted: tuple[Span, Span]

@@ -1,11 +1,10 @@
 """The shape of a regression's errors."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from reportgen.core.data.arrays import ROUNDING, Array
 from reportgen.core.data.cases import Cases
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.private import Private
 from reportgen.core.stats.distribution import Distribution
 from reportgen.tasks.regression.clipping import Limit
@@ -22,7 +21,7 @@ TOLERANCE_POINTS, WILD, USUAL = 200, 3, 0.9
 Span = tuple[float, float]
 
 
-@dataclass(frozen=True)
+@frozen
 class Miss:
     actual: float
     predicted: float
@@ -34,7 +33,7 @@ class Miss:
         return self.predicted - self.actual
 
 
-@dataclass(frozen=True)
+@frozen
 class Examples:
     """Single cases worth keeping: the largest errors, and every case while there are few."""
 
@@ -63,7 +62,7 @@ def _largest(misses: list[Miss]) -> tuple[Miss, ...]:
     return tuple(sorted((m for m in misses if m.error), key=lambda miss: -abs(miss.error))[:LARGEST_LISTED])
 
 
-@dataclass(frozen=True)
+@frozen
 class Cloud:
     """Cases on two axes: counted in a grid, and as points when there are few."""
 
@@ -75,7 +74,7 @@ class Cloud:
     """The weight that lies off the scale and is drawn at its edge."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Tolerance:
     """Errors, and the share of cases that are off by at most each."""
 
@@ -97,7 +96,7 @@ class Tolerance:
         return cls(errors, covered, float(errors[errors <= usual].max(initial=0)))
 
 
-@dataclass(frozen=True)
+@frozen
 class Residuals:
     against_actual: Cloud
     against_predicted: Cloud

@@ -1,7 +1,7 @@
 """Predicted numbers."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
@@ -10,6 +10,7 @@ from reportgen.core.analysis.repairs import Repairable, Sample, Workshop
 from reportgen.core.analysis.suspects import HasSuspects, Suspicion
 from reportgen.core.data.arrays import Array, Sums
 from reportgen.core.data.cases import Cases, Output
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.settings import Settings
 from reportgen.core.data.timeline import Bounds, Forecasting
 from reportgen.core.metrics.costs import Impact, Item, saving
@@ -60,7 +61,7 @@ BELOW_MEDIAN, ABOVE_MEDIAN = 0.4, 0.6
 MAIN_SUMS = ("error", "absolute", "squared", "shifted", "shifted_squared", "cost")
 
 
-@dataclass(frozen=True)
+@frozen
 class Extremes:
     """What lumping a distribution would blur."""
 
@@ -78,7 +79,7 @@ class Extremes:
         )
 
 
-@dataclass(frozen=True)
+@frozen
 class RegressionNotes:
     extremes: Extremes | None
     examples: Examples | None
@@ -99,7 +100,7 @@ class RegressionNotes:
         )
 
 
-@dataclass(frozen=True)
+@frozen
 class RegressionPlan(Plan):
     error_per_share: float
     """How far the median error moves for each share of the cases that crosses it."""
@@ -117,7 +118,7 @@ def _predicted(output: Output) -> Array:
     return output.pred
 
 
-@dataclass(frozen=True)
+@frozen
 class Regression(
     FirstPass[RegressionNotes, RegressionPlan],
     Priced,

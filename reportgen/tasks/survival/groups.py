@@ -1,11 +1,10 @@
 """What became of the subjects, in groups by their predicted risk."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy.special import chdtrc
 
 from reportgen.core.data.arrays import TINY, Array
+from reportgen.core.data.frozen import frozen
 from reportgen.core.stats.distribution import Distribution
 from reportgen.core.stats.intervals import critical, wilson
 from reportgen.tasks.survival.estimators import Curve, Subjects
@@ -18,7 +17,7 @@ MOST_TIMES = 0.98
 MOST_BANDS, FEWEST_IN_BAND = 10, 100
 
 
-@dataclass(frozen=True)
+@frozen
 class RiskGroup:
     subjects: float
     events: float
@@ -28,7 +27,7 @@ class RiskGroup:
     """The share with the event by the time at which the groups are compared."""
 
 
-@dataclass(frozen=True)
+@frozen
 class RiskGroups:
     times: Array
     compared_at: float
@@ -36,7 +35,7 @@ class RiskGroups:
     """From the lowest risk to the highest."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Calibration:
     """At the horizon, for each band of the predicted probability."""
 

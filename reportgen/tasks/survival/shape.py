@@ -1,13 +1,14 @@
 """A table with a row for each subject: how long it was followed, whether its event came, and a prediction."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any
 
 import numpy as np
 
 from reportgen.core.data.arrays import Array
 from reportgen.core.data.cases import Cases, Output
+from reportgen.core.data.frozen import frozen
 from reportgen.errors import InputError, quoted
 from reportgen.options import Options
 from reportgen.read.columns import Column, Rows
@@ -29,7 +30,7 @@ def _are_shares(values: Array) -> Array:
     return np.asarray(~((values < 0) | (values > 1)))
 
 
-@dataclass(frozen=True)
+@frozen
 class FollowUp(Shape):
     kinds: Mapping[str, Kind] = field(default_factory=dict)
     """Of each model's column."""

@@ -1,7 +1,7 @@
 """How survival is measured. A pair needs all the subjects, so the first pass keeps four numbers of each."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import partial
 from typing import Any, NamedTuple, Self
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from reportgen.core.data.arrays import Array, Sums, bits, ratio, scramble
 from reportgen.core.data.cases import Cases, Output
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.settings import Settings
 from reportgen.core.evaluation import Details, Evaluation
 from reportgen.core.judge.check import Check, Clear, Concern, Found, NotChecked, Outcome
@@ -33,7 +34,7 @@ class Horizon(NamedTuple):
     """Whether the risk is the chance of the event by then."""
 
 
-@dataclass(frozen=True)
+@frozen
 class SurvivalPlan(Plan):
     keys: Array
     """Of the subjects, in rising order. The arrays below have a value for each."""
@@ -51,7 +52,7 @@ class SurvivalPlan(Plan):
         return places
 
 
-@dataclass(frozen=True)
+@frozen
 class SurvivalDetails(Details):
     horizon: Horizon = field(default_factory=Horizon)
     pairs: float = 0.0
@@ -104,7 +105,7 @@ def risks_off(e: Evaluation[SurvivalDetails]) -> Outcome:
     return Found("warning") if matters and found.by_luck < SELDOM else Clear()
 
 
-@dataclass(frozen=True)
+@frozen
 class Survival(FirstPass[tuple[Subjects, ...], SurvivalPlan], ListsMistakes):
     horizon: Horizon = field(default_factory=Horizon)
 

@@ -1,12 +1,13 @@
 """The metrics of entities. The sums "true", "given" and "right" have a value for each type."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from reportgen.core.data.arrays import Sums, ratio
+from reportgen.core.data.frozen import frozen
 from reportgen.core.metrics.counts import mean_over, present, size_of_mean
 from reportgen.core.metrics.metric import ANSWERED, Baseline, Metric, as_counted
 from reportgen.core.stats.intervals import Evidence, Formula, Range, Share, Spread, critical, wilson
@@ -16,7 +17,7 @@ UNTAGGED = Baseline("untagged", 0.0)
 UNSEEN_SENTENCE = 3
 
 
-@dataclass(frozen=True)
+@frozen
 class _BySentence(Share):
     """Wilson's interval, on the number of independent entities that would vary as much as these sentences do."""
 

@@ -1,7 +1,7 @@
 """A table with a row for each token, or with a row for each sentence whose cells list its tags."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import partial
 from typing import Any
 
@@ -11,6 +11,7 @@ from reportgen.cases import regrouping
 from reportgen.core.data.answers import WithoutTruth
 from reportgen.core.data.arrays import Array
 from reportgen.core.data.cases import Cases, Output
+from reportgen.core.data.frozen import frozen
 from reportgen.errors import InputError, quoted
 from reportgen.options import Options
 from reportgen.read import lists
@@ -39,7 +40,7 @@ def _types(classes: Sequence[str], rows: Rows) -> set[str]:
     return set().union(*(reading.types_in(column, classes) for column in rows.values()))
 
 
-@dataclass(frozen=True)
+@frozen
 class TaggedSentences(Shape):
     tag_set: TagSet = field(default_factory=TagSet)
     classes: tuple[str, ...] = ()

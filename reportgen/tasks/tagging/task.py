@@ -1,7 +1,7 @@
 """How tagging is measured. Entities are counted, and the ranges rest on sentences."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import partial
 from typing import Any, NamedTuple, Self
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from reportgen.core.data.arrays import Array, Sums
 from reportgen.core.data.cases import Cases, Output
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.settings import Settings
 from reportgen.core.evaluation import ClassResult, Details, Evaluation
 from reportgen.core.judge.check import Check, Clear, Concern, Found, NotChecked, Outcome
@@ -30,7 +31,7 @@ class TagSet(NamedTuple):
     scheme: Scheme = "BIO"
 
 
-@dataclass(frozen=True)
+@frozen
 class TaggingDetails(Details):
     mistakes: dict[str, dict[str, float]] = field(default_factory=dict)
     """By type and kind, for the types that are shown. Those of all types together are under the empty name."""
@@ -63,7 +64,7 @@ def _mistakes_per_entity(cases: Cases) -> Readings:
     return Readings(1 - 2 * own["right"].sum(axis=1) / np.maximum(both, 1), counted=both > 0)
 
 
-@dataclass(frozen=True)
+@frozen
 class Tagging(ListsMistakes):
     types: tuple[str, ...] = ()
 

@@ -7,7 +7,7 @@ tell which cases share a block.
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from reportgen.core.analysis.compare.results import Replicates
 from reportgen.core.analysis.measure.fingerprint import CHUNK_ROWS, Fingerprint, position_hashes, unit_hashes
 from reportgen.core.data.arrays import ROUNDING, Array
 from reportgen.core.data.cases import Cases
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.settings import SMALLEST_REDACTED_GROUP
 from reportgen.core.metrics.metric import Metric
 from reportgen.core.stats.buckets import CELL_BITS, CELLS, Clusters
@@ -28,7 +29,7 @@ FEWEST_BLOCKS = 4
 DIGITS = 4
 
 
-@dataclass(frozen=True)
+@frozen
 class CellAssignment:
     salt: int
     first_positions: Mapping[int, int] | None
@@ -58,7 +59,7 @@ class CellAssignment:
         return np.bincount(self.cells_of(clusters.smallest).astype(np.intp), minlength=CELLS)
 
 
-@dataclass(frozen=True)
+@frozen
 class Cells:
     """One model's tally by cell."""
 

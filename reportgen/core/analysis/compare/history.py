@@ -1,7 +1,7 @@
 """This run among earlier ones: which way the primary metric is going, and whether the model has slipped."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -22,6 +22,7 @@ from reportgen.core.analysis.compare.results import (
 )
 from reportgen.core.analysis.measure.passes import Measurements
 from reportgen.core.data.arrays import Array
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.settings import Settings
 from reportgen.core.evaluation import Evaluation, Key, Standing
 from reportgen.core.metrics.metric import Metric
@@ -31,7 +32,7 @@ from reportgen.core.stats.intervals import Spread, bonferroni, critical
 ONE_STEP = 0.75
 
 
-@dataclass(frozen=True)
+@frozen
 class Archive:
     name: str
     created: str

@@ -12,6 +12,7 @@ from reportgen.core.analysis.folds import change_between
 from reportgen.core.analysis.measure.passes import Measured, Measurements, measure
 from reportgen.core.data.arrays import Array, defined
 from reportgen.core.data.cases import Cases, Source, mapped
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.settings import Settings
 from reportgen.core.evaluation import Change
 from reportgen.core.metrics.differences import unpaired_change
@@ -20,7 +21,7 @@ from reportgen.core.stats.intervals import critical
 from reportgen.core.task import Task
 
 
-@dataclass(frozen=True)
+@frozen
 class Cohort:
     """Runs on the same cases, which have an output for each."""
 

@@ -1,7 +1,7 @@
 """The models that ours is set against, and how each is measured and compared."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,7 @@ from reportgen.core.analysis.measure.passes import Measurements, measure, measur
 from reportgen.core.analysis.scan.analysis import SCANNABLE
 from reportgen.core.data.arrays import Array
 from reportgen.core.data.cases import Cases, InMemory, Source, representative
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.inputs import Overlap
 from reportgen.core.data.settings import Settings
 from reportgen.core.evaluation import Evaluation, Key
@@ -25,7 +26,7 @@ from reportgen.core.stats.intervals import bonferroni
 from reportgen.core.task import Task
 
 
-@dataclass(frozen=True)
+@frozen
 class Other:
     """A model whose predictions were loaded apart from ours."""
 
@@ -46,7 +47,7 @@ class Other:
     """The places of the shared cases among ours, if they are in memory."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Lineup:
     names: Sequence[str] = ()
     """Of the models in the input's columns: the one under review, its rivals, and last any simple rule."""

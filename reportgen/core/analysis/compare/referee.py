@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from reportgen.core.analysis.compare.margin import better_value, margin_for, reaches
 from reportgen.core.analysis.compare.results import Comparison, Origin
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.settings import Settings
 from reportgen.core.evaluation import Change
 from reportgen.core.metrics.metric import Metric
@@ -18,7 +18,7 @@ POWER = 0.8
 GUARD_SHARE = 0.2
 
 
-@dataclass(frozen=True)
+@frozen
 class Referee:
     task: Task
     primary: str

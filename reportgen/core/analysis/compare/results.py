@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Literal
 
 from reportgen.core.analysis.scan.results import Clause
 from reportgen.core.data.axes import AxisKind
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.inputs import Overlap
 from reportgen.core.evaluation import Change, Estimates, Key, Standing
 from reportgen.core.metrics.metric import Estimate
@@ -17,13 +18,13 @@ Direction = Literal["up", "down", "unclear"]
 CLOSEST_RIVALS = 3
 
 
-@dataclass(frozen=True)
+@frozen
 class SliceRule:
     axis: AxisKind
     clauses: tuple[Clause, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Place:
     """A class, a group of a column, or a slice that was found. With none of them, all the cases."""
 
@@ -33,7 +34,7 @@ class Place:
     rule: SliceRule | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Part:
     """Where one model is clearly and materially ahead of the other."""
 
@@ -43,7 +44,7 @@ class Part:
     """Its range allows for the number of places that were tested."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Dropped:
     """The other model on the cases that this one has no answer for."""
 
@@ -53,7 +54,7 @@ class Dropped:
     """Of its value there from its value on the other cases."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Comparison:
     against: str
     origin: Origin
@@ -94,7 +95,7 @@ class Comparison:
         return tuple(part for part in self.lost if part.place.column is None)
 
 
-@dataclass(frozen=True)
+@frozen
 class Entry:
     """A run in the league table."""
 
@@ -110,7 +111,7 @@ class Entry:
     could_be_best: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Rivals:
     """The models that the input holds, by the primary metric."""
 
@@ -150,7 +151,7 @@ class Rivals:
         return [*others, *(name for name in self.unranked if name != self.reviewed)][:CLOSEST_RIVALS]
 
 
-@dataclass(frozen=True)
+@frozen
 class Replicates:
     """What lets a later run on the same cases be compared with this one in pairs."""
 
@@ -162,7 +163,7 @@ class Replicates:
     """How far each main metric moves when each block in turn is left out."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Run:
     """What a stored report remembers of an evaluation."""
 
@@ -184,7 +185,7 @@ class Run:
     per_class: Mapping[str, Estimates] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
+@frozen
 class Fall:
     """This run is worse than an earlier one: clearly, allowing for the number of runs, and by the margin or more."""
 
@@ -200,7 +201,7 @@ class Fall:
     """Whether one step from a run to the next holds most of it."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Trend:
     """This run among the earlier ones."""
 
@@ -222,7 +223,7 @@ class Trend:
         return self.fall is not None and not self.fall.sudden
 
 
-@dataclass(frozen=True)
+@frozen
 class Comparisons:
     others: tuple[Comparison, ...] = ()
     rivals: Rivals | None = None
@@ -233,7 +234,7 @@ class Comparisons:
     """Of this run's ranges, for a later run that needs them at another level."""
 
 
-@dataclass(frozen=True)
+@frozen
 class History:
     runs: tuple[Run, ...] = ()
     """The oldest first, and this one last."""

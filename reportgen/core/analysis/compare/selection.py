@@ -5,12 +5,12 @@ A run's `influence` says how far each bucket of cases moves its value. Runs on t
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import ndtr
 
 from reportgen.core.data.arrays import ROUNDING, Array, ratio
+from reportgen.core.data.frozen import frozen
 from reportgen.core.stats.intervals import bonferroni, critical
 
 # Each split is used both ways round. With this many, another seed moves the luck by under a twentieth of its range.
@@ -21,7 +21,7 @@ NODES, HALVINGS = 64, 30
 LARGEST_LOADING = 0.95
 
 
-@dataclass(frozen=True)
+@frozen
 class Noise:
     """How the luck of the cases moves one metric of each run."""
 

@@ -5,7 +5,7 @@ the difference between the two models' losses. A slice is found on half of the c
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -22,6 +22,7 @@ from reportgen.core.analysis.scan.units import Units
 from reportgen.core.data.arrays import Array
 from reportgen.core.data.axes import Scannable
 from reportgen.core.data.cases import Cases, InMemory, Output, representative
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.settings import FEWEST_GROUP_ROWS, Settings
 from reportgen.core.evaluation import Change, Standing
 from reportgen.core.metrics.differences import paired_change
@@ -33,7 +34,7 @@ MOST_RULES = 2
 SIGNS: dict[Standing, int] = {"worse": 1, "better": -1}
 
 
-@dataclass(frozen=True)
+@frozen
 class Pair:
     """Two models on the cases that they share."""
 

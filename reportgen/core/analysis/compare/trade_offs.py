@@ -7,7 +7,7 @@ must also be large enough to matter.
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import partial
 
 import numpy as np
@@ -18,6 +18,7 @@ from reportgen.core.analysis.compare.results import Comparison, Part, Place
 from reportgen.core.analysis.measure.parts import FEWEST_GROUP_CLUSTERS, can_be_tested
 from reportgen.core.analysis.measure.passes import Measured, Measurements
 from reportgen.core.data.arrays import Array, ratio
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.inputs import Segmentation
 from reportgen.core.data.private import class_names
 from reportgen.core.data.settings import FEWEST_TO_CONVICT
@@ -41,7 +42,7 @@ SAME_CASES = 0.5
 OF_CLASSES = ((RECALL, actual), (PRECISION, predicted))
 
 
-@dataclass(frozen=True)
+@frozen
 class Candidate:
     """One place in which two models may differ."""
 

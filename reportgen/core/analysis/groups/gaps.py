@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import permutations
 
 import numpy as np
 
 from reportgen.core.analysis.groups.results import Disparity, Gap, Protected, Segment
 from reportgen.core.analysis.measure.passes import Measured, Measurements
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.inputs import Segmentation
 from reportgen.core.data.settings import MORE_ERRORS, Settings
 from reportgen.core.metrics.metric import Estimate, Metric
@@ -27,7 +28,7 @@ Estimator = Callable[[Measured, float], Estimate | None]
 """Gives a group's estimate at a level of confidence."""
 
 
-@dataclass(frozen=True)
+@frozen
 class _Group:
     segment: Segment
     measured: Measured

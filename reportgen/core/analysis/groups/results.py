@@ -2,14 +2,15 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
+from reportgen.core.data.frozen import frozen
 from reportgen.core.evaluation import Estimates, Evaluation, Key, Weakness
 from reportgen.core.metrics.metric import Estimate
 
 
-@dataclass(frozen=True)
+@frozen
 class Segment:
     column: str
     value: str
@@ -32,7 +33,7 @@ class Segment:
     """The share that the model's probabilities expect."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Disparity:
     """Two groups that differ on a metric: clearly, allowing for all that were compared, and materially."""
 
@@ -40,7 +41,7 @@ class Disparity:
     lower: Segment
 
 
-@dataclass(frozen=True)
+@frozen
 class Gap:
     """How far apart the groups of a protected column lie on one metric."""
 
@@ -63,7 +64,7 @@ class Gap:
     """For each group that is too small, its difference from the farther of the two ends, and its ratio."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Protected:
     column: str
     crossed: bool
@@ -72,7 +73,7 @@ class Protected:
     """Two groups whose shares of positives clearly differ. Then the gaps cannot all be closed."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Groups:
     columns: tuple[str, ...] = ()
     segments: tuple[Segment, ...] = ()

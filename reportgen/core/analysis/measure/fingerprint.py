@@ -2,13 +2,13 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 
 from reportgen.core.data.arrays import Array, scramble
 from reportgen.core.data.cases import Cases
+from reportgen.core.data.frozen import frozen
 
 # Hashing this many rows at a time keeps the temporary arrays in the processor's cache.
 CHUNK_ROWS = 1 << 15
@@ -34,7 +34,7 @@ def unit_hashes(cases: Cases) -> Array | None:
     return cases.id_hashes if cases.cluster is None else cases.cluster
 
 
-@dataclass(frozen=True)
+@frozen
 class _Batch:
     start: int
     rows: int
@@ -42,7 +42,7 @@ class _Batch:
     """The sum of each case's hash times that of its position in the batch."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Fingerprint:
     """Sums of a hash of each case's truth, id and weight. They add up across batches, which may come in any order."""
 

@@ -1,7 +1,7 @@
 """The two passes over the cases: distributions first, then sums by bucket. Each adds up across batches."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -17,6 +17,7 @@ from reportgen.core.analysis.measure.second_pass import SecondPass
 from reportgen.core.analysis.measure.slices import THREADED_ROWS, Slice, SliceTasks, slices_of
 from reportgen.core.analysis.measure.time_blocks import TimeBlocks, Trial
 from reportgen.core.data.cases import Cases, Output, Source, add, mapped, representative
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.settings import Settings
 from reportgen.core.data.threads import threaded
 from reportgen.core.evaluation import Dependence
@@ -36,7 +37,7 @@ EDGES, SEGMENT_EDGES = 65_536, 1024
 EDGES_OF_ALL_CLASSES, FEWEST_EDGES = 250_000, 64
 
 
-@dataclass(frozen=True)
+@frozen
 class Measured:
     task: Task
     profile: Profile[Any]
@@ -48,7 +49,7 @@ class Measured:
         return self.packed.unpacked()
 
 
-@dataclass(frozen=True)
+@frozen
 class Measurements:
     source: Source
     """The cases as they were measured, with their final weights."""
@@ -81,7 +82,7 @@ class Measurements:
         return dict(sorted(self.groups(model, division).items()))
 
 
-@dataclass(frozen=True)
+@frozen
 class _Survey:
     """What the first pass learns."""
 

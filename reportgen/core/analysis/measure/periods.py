@@ -1,12 +1,13 @@
 """Cuts time into a few periods with about as many cases in each."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
 
 from reportgen.core.data.arrays import Array
 from reportgen.core.data.cases import Cases
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.settings import FEWEST_GROUP_ROWS
 from reportgen.core.data.timeline import SECONDS_A_DAY, even_starts
 from reportgen.core.evaluation import TimeAxis
@@ -27,7 +28,7 @@ def _shared(times: Array, least_rows: int) -> Array:
     return times[:0]
 
 
-@dataclass(frozen=True)
+@frozen
 class Periods:
     axis: TimeAxis
     starts: Array

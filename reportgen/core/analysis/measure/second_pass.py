@@ -1,7 +1,7 @@
 """The second pass: each slice's sums by bucket."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from reportgen.core.analysis.examples import Candidates
 from reportgen.core.analysis.measure.slices import THREADED_ROWS, Slice, SliceTasks, slices_of
 from reportgen.core.analysis.measure.time_blocks import TimeBlocks
 from reportgen.core.data.cases import Cases, add
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.threads import threaded
 from reportgen.core.stats.buckets import CELLS, BucketAssignment
 from reportgen.core.stats.tally import Buckets, Packed
@@ -21,7 +22,7 @@ SEGMENT_BUCKET_DIVISOR, FEWEST_SEGMENT_BUCKETS = 5, 40
 CHUNK_ROWS = 1 << 17
 
 
-@dataclass(frozen=True)
+@frozen
 class Tallied:
     """What the second pass learns."""
 
@@ -32,7 +33,7 @@ class Tallied:
         return Tallied(add(self.tallies, other.tallies), self.examples + other.examples)
 
 
-@dataclass(frozen=True)
+@frozen
 class SecondPass:
     tasks: SliceTasks
     plans: Mapping[Slice, Plan]

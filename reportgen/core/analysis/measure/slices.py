@@ -1,10 +1,10 @@
 """The sets of cases on which each model is measured, and the task for each."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from reportgen.core.data.cases import Cases
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.settings import Settings
 from reportgen.core.task import Task
 
@@ -20,7 +20,7 @@ class Slice(NamedTuple):
     group: int | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class SliceTasks:
     """Each model's task: in full for all the cases, and with fewer metrics for a segment."""
 

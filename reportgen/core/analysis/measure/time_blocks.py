@@ -5,12 +5,13 @@ Künsch (1989), "The jackknife and the bootstrap for general stationary observat
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from reportgen.core.data.arrays import Array
 from reportgen.core.data.cases import Cases
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.timeline import FEWEST_BLOCKS, Timeline, even_starts
 from reportgen.core.evaluation import Dependence, TimeAxis
 from reportgen.core.metrics.metric import Metric
@@ -28,7 +29,7 @@ BLOCK_LENGTH = 8
 THROUGHOUT = 0.8
 
 
-@dataclass(frozen=True)
+@frozen
 class TimeBlocks:
     axis: TimeAxis
     starts: Array
@@ -64,7 +65,7 @@ def slots(timeline: Timeline, most: int) -> TimeBlocks | None:
     return None
 
 
-@dataclass(frozen=True)
+@frozen
 class Trial:
     """One metric of one model, tallied both ways."""
 

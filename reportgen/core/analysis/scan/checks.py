@@ -1,10 +1,10 @@
 """Findings of the scan. `weak-segment` is with the groups and `declining` with the periods, which they also read."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from reportgen.core.analysis.groups.results import GROUPS
 from reportgen.core.analysis.scan.results import SCAN
+from reportgen.core.data.frozen import frozen
 from reportgen.core.evaluation import Evaluation, GainOverBaseline
 from reportgen.core.judge.check import Check, Clear, Concern, Found, NotChecked, Outcome
 from reportgen.core.metrics.metric import WELL_PAST_SLIGHT
@@ -20,7 +20,7 @@ def hard_cases(e: Evaluation[Any]) -> Outcome:
     return Clear() if e[SCAN].search else NotChecked("no_segments")
 
 
-@dataclass(frozen=True)
+@frozen
 class BetweenGroups:
     column: str
     within: GainOverBaseline

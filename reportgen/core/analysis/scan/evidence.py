@@ -13,6 +13,7 @@ from reportgen.core.analysis.measure.slices import THREADED_ROWS
 from reportgen.core.analysis.scan.units import Units
 from reportgen.core.data.arrays import TINY, Array, Sums
 from reportgen.core.data.cases import Cases, Source, add
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.threads import threaded
 from reportgen.core.metrics.symptoms import Symptom
 from reportgen.core.stats.contrasts import Coded, Contrast, Readings, Side, Spread, chance_of, spread_of_blocks, sums_by
@@ -35,7 +36,7 @@ class Division:
     """Of time or rows, where neighbours may share their luck."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Evidence:
     """Of one symptom in one division. Parts are given as a mark for each code."""
 
@@ -112,7 +113,7 @@ class Evidence:
         return min(max(chances) * (2 if self.symptom.kind == "lean" else 1), 1.0)
 
 
-@dataclass(frozen=True)
+@frozen
 class _Summer:
     divisions: Sequence[Division]
     units: Units

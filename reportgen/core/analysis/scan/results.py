@@ -1,14 +1,15 @@
 """What the scan finds."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from reportgen.core.data.axes import AxisKind, Form
+from reportgen.core.data.frozen import frozen
 from reportgen.core.evaluation import GainOverBaseline, Key, Weakness
 from reportgen.core.metrics.metric import Estimate
 
 
-@dataclass(frozen=True)
+@frozen
 class Clause:
     """One condition of a rule: the column has one of the values, lies in the range, or else is blank."""
 
@@ -19,7 +20,7 @@ class Clause:
     below: float | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Gain:
     """What would be gone of a loss overall, if a slice did as well as the rest."""
 
@@ -27,7 +28,7 @@ class Gain:
     share: float
 
 
-@dataclass(frozen=True)
+@frozen
 class FoundSlice:
     """Its figures are of all its cases."""
 
@@ -50,7 +51,7 @@ class FoundSlice:
     """Whether it keeps under half the lead over its own baseline that groups like it have over theirs."""
 
 
-@dataclass(frozen=True)
+@frozen
 class WithinGroups:
     """The lead that is left over a baseline that knows each case's group."""
 
@@ -58,7 +59,7 @@ class WithinGroups:
     is_named: bool
 
 
-@dataclass(frozen=True)
+@frozen
 class Search:
     rows: int
     """Those among which slices were looked for."""
@@ -73,7 +74,7 @@ class Search:
         return [column for column, reason in self.left_out.items() if reason in ("too_many", "ambiguous")]
 
 
-@dataclass(frozen=True)
+@frozen
 class Scan:
     slices: tuple[FoundSlice, ...] = ()
     """The gravest first. None of them only repeats another."""

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from reportgen.core.analysis.scan.results import Clause
 from reportgen.core.data.arrays import Array
 from reportgen.core.data.axes import Axis, AxisKind, Form, Scannable, range_levels
 from reportgen.core.data.cases import Cases
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.inputs import Segmentation
 from reportgen.core.data.settings import FEWEST_GROUP_ROWS, Settings
 from reportgen.core.data.timeline import SECONDS_A_DAY, even_starts
@@ -69,7 +69,7 @@ class Condition(NamedTuple):
         return Clause(axis.column, axis.form, (), low, below)
 
 
-@dataclass(frozen=True)
+@frozen
 class Rule:
     conditions: tuple[Condition, ...]
 

@@ -7,7 +7,6 @@ Statistics 26), less twice the log of the number of rules like it, so that the s
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
@@ -17,6 +16,7 @@ from scipy.special import gammaln
 from reportgen.core.analysis.scan.rules import Condition, Rule
 from reportgen.core.data.arrays import TINY, Array
 from reportgen.core.data.axes import Axis
+from reportgen.core.data.frozen import frozen
 from reportgen.core.stats.contrasts import Readings
 
 # About half of a slice's cases are searched.
@@ -40,7 +40,7 @@ class Scored(NamedTuple):
     conditions: tuple[Condition, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Strays:
     """How far each case strays from each expectation, in standard deviations and times its weight."""
 
@@ -78,7 +78,7 @@ def _ranges(count: int) -> tuple[Array, Array, Array]:
     return first, end, 2 * np.log(np.where(is_tail, count, count * count / 2 + count))
 
 
-@dataclass(frozen=True)
+@frozen
 class Field:
     """Some axes of one kind, with the level of each searched case."""
 

@@ -16,6 +16,7 @@ from reportgen.core.analysis.scan.rules import Rule
 from reportgen.core.data.arrays import Array
 from reportgen.core.data.axes import Axis
 from reportgen.core.data.cases import Cases
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.inputs import Segmentation
 from reportgen.core.data.settings import FEWEST_GROUP_ROWS, FEWEST_TO_CONVICT, Settings
 from reportgen.core.metrics.metric import Estimate
@@ -29,7 +30,7 @@ SMALL_GROUP_STRICTNESS = 0.01
 FEWEST_PERIODS = 3
 
 
-@dataclass(frozen=True)
+@frozen
 class Sign:
     """A symptom that luck does not explain."""
 

@@ -1,12 +1,13 @@
 """What counts as one independent case, and which of those may be searched. The others confirm."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from scipy.special import ndtri
 
 from reportgen.core.data.arrays import Array, bits, scramble, sorted_distinct, uniform
 from reportgen.core.data.cases import Cases
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.timeline import even_starts
 from reportgen.core.stats.contrasts import Coded
 
@@ -24,7 +25,7 @@ def _hashes(cases: Cases, spans: Array) -> Array | None:
     return scramble(scramble(bits(when)) + timeline.series.astype(np.uint64))
 
 
-@dataclass(frozen=True)
+@frozen
 class Units:
     are_counts: bool
     share: float

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -14,6 +14,7 @@ from reportgen.core.analysis.measure.passes import measure
 from reportgen.core.analysis.usage.results import MEASURES, Frontier, Measures, Offer, Usage
 from reportgen.core.data.arrays import Array, scramble
 from reportgen.core.data.cases import Cases, Output, Source, mapped, representative
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.settings import Settings
 from reportgen.core.evaluation import Evaluation, Key
 from reportgen.core.metrics.metric import Estimate
@@ -96,7 +97,7 @@ def usage_of(source: Source, name: str, settings: Settings) -> Usage | None:
     )
 
 
-@dataclass(frozen=True)
+@frozen
 class _Point:
     gain: float
     used: float

@@ -1,12 +1,12 @@
 """What is known of each measure, and which rivals are worth their price."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from reportgen.core.data.frozen import frozen
 from reportgen.core.evaluation import Estimates, Key
 
 
-@dataclass(frozen=True)
+@frozen
 class Usage:
     """Of one model, over every try that has a value."""
 
@@ -17,7 +17,7 @@ class Usage:
     metrics: Estimates
 
 
-@dataclass(frozen=True)
+@frozen
 class Offer:
     """A model's quality, and the mean of what it used."""
 
@@ -29,7 +29,7 @@ class Offer:
     """The best of the models that are no worse in either, and better in one."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Frontier:
     measure: str
     metric: str
@@ -37,7 +37,7 @@ class Frontier:
     """The best first."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Measures:
     ours: tuple[Usage, ...]
     frontiers: tuple[Frontier, ...] = ()

@@ -1,7 +1,7 @@
 """The league table, and its picture."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from reportgen.content.message import Argument, Joined, Message, Name, message, 
 from reportgen.content.presenter import AnyPresenter
 from reportgen.content.quantities import Count, Percent
 from reportgen.core.analysis.compare.results import COMPARISONS, Entry, Rivals
+from reportgen.core.data.frozen import frozen
 from reportgen.core.metrics.metric import Estimate
 from reportgen.render.charts import bars
 
@@ -18,7 +19,7 @@ MOST_ON_PAGE_ONE, FEWEST_FOR_A_LEAGUE = 5, 3
 NUMBERS_ON_AXIS = 12
 
 
-@dataclass(frozen=True)
+@frozen
 class LeagueRow:
     rank: Count
     model: Argument
@@ -33,7 +34,7 @@ class LeagueRow:
     """None if it lies off the scale."""
 
 
-@dataclass(frozen=True)
+@frozen
 class League:
     titles: Sequence[Message]
     rows: Sequence[LeagueRow]

@@ -1,7 +1,7 @@
 """How the model compares with others."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from reportgen.content.chart import MOST_SERIES, Captioned
 from reportgen.content.message import NO_VALUE, Argument, Joined, Message, Name, Text, message, messages
@@ -9,6 +9,7 @@ from reportgen.content.presenter import AnyPresenter
 from reportgen.content.presenter_protocols import DrawsOverlays
 from reportgen.content.quantities import Count
 from reportgen.core.analysis.compare.results import COMPARISONS, Comparison, Comparisons, Rivals
+from reportgen.core.data.frozen import frozen
 from reportgen.render.analyses.comparison import phrases, trade_offs
 from reportgen.render.analyses.comparison.league import League, league, this_model
 
@@ -18,7 +19,7 @@ MOST_GROUPS_NAMED = 5
 MOST_PARTS_NAMED = 8
 
 
-@dataclass(frozen=True)
+@frozen
 class ChangeRow:
     title: Message
     figures: Sequence[Argument]
@@ -29,7 +30,7 @@ class ChangeRow:
     """Whether it is on the scorecard, decides or has got worse. The others are folded away."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Against:
     anchor: str
     other: Name
@@ -41,7 +42,7 @@ class Against:
     """Whether its whole table is, as the league has those figures already."""
 
 
-@dataclass(frozen=True)
+@frozen
 class ComparisonView:
     lead: Argument
     league: League | None

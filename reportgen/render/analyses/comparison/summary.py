@@ -1,17 +1,17 @@
 """What page one and the summaries show of other models."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from reportgen.content.message import Argument, Joined, Name, message
 from reportgen.content.presenter import AnyPresenter
 from reportgen.core.analysis.compare.results import COMPARISONS
+from reportgen.core.data.frozen import frozen
 from reportgen.render.analyses.comparison import phrases
 from reportgen.render.analyses.comparison.findings import best_first
 from reportgen.render.analyses.comparison.league import League, top_of_league
 
 
-@dataclass(frozen=True)
+@frozen
 class Rivalry:
     league: League | None
     heading: Argument

@@ -1,7 +1,6 @@
 """The gaps between the groups of protected columns."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from reportgen.content.message import Argument, Between, Capitalised, Joined, Message, Name, Text, message, names
@@ -9,6 +8,7 @@ from reportgen.content.presenter import AnyPresenter
 from reportgen.content.presenter_protocols import ComparesRates, GapColumn
 from reportgen.content.quantities import Count, Fixed, Percent
 from reportgen.core.analysis.groups.results import GROUPS, Gap, Groups, Protected, Segment, unjudged_groups
+from reportgen.core.data.frozen import frozen
 from reportgen.core.metrics.metric import Estimate
 from reportgen.render.analyses.groups.findings import disparity, served_worse_first
 from reportgen.render.charts import bars
@@ -18,7 +18,7 @@ RATIO_DECIMALS = 2
 MOST_ROWS_KEPT_TOGETHER = 8
 
 
-@dataclass(frozen=True)
+@frozen
 class Dot:
     key: str
     estimate: Estimate
@@ -27,7 +27,7 @@ class Dot:
     """Whether a sentence above the tables tells of this group and measure."""
 
 
-@dataclass(frozen=True)
+@frozen
 class GroupRow:
     name: Argument
     rows: Count
@@ -50,7 +50,7 @@ class Total(NamedTuple):
     standing: Argument = None
 
 
-@dataclass(frozen=True)
+@frozen
 class ColumnView:
     heading: Message
     description: Message
@@ -61,7 +61,7 @@ class ColumnView:
     text: Argument
 
 
-@dataclass(frozen=True)
+@frozen
 class GapsView:
     harms: Sequence[Harm]
     """The gravest first."""

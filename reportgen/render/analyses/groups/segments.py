@@ -1,7 +1,7 @@
 """How the model does in each group."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from reportgen.content.chart import Axis, Captioned, Chart, Line, trend
 from reportgen.content.message import Argument, Between, Joined, Message, Name, Text, message, messages
@@ -10,6 +10,7 @@ from reportgen.content.presenter_protocols import ComparesRates
 from reportgen.content.quantities import Count, target
 from reportgen.core.analysis.groups.results import GROUPS, Groups, Segment, unjudged_groups
 from reportgen.core.analysis.scan.results import SCAN
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.term import Term
 from reportgen.core.judge.check import NotChecked
 from reportgen.render.charts import bars
@@ -24,7 +25,7 @@ LONGEST_GROUP_NAME = 250
 DATES_ON_AXIS = 4
 
 
-@dataclass(frozen=True)
+@frozen
 class ColumnView:
     heading: Message
     description: Message
@@ -38,7 +39,7 @@ class ColumnView:
     charts: Sequence[Captioned]
 
 
-@dataclass(frozen=True)
+@frozen
 class SegmentsView:
     lead: Argument
     metrics: Sequence[tuple[str, bool]]

@@ -1,12 +1,12 @@
 """Where the model does worst, and what was searched."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from reportgen.content.message import Argument, Between, Capitalised, Joined, Label, Listing, Message, message, names
 from reportgen.content.presenter import AnyPresenter
 from reportgen.content.quantities import Count, Figure
 from reportgen.core.analysis.scan.results import FoundSlice, Scan, Search
+from reportgen.core.data.frozen import frozen
 from reportgen.core.metrics.metric import Estimate
 from reportgen.render.analyses.scan.findings import why
 from reportgen.render.analyses.scan.rules import rule
@@ -17,7 +17,7 @@ MOST_SLICES, MOST_COLUMNS_NAMED = 5, 6
 ROOM = 1.05
 
 
-@dataclass(frozen=True)
+@frozen
 class SliceRow:
     heading: Argument
     is_weak: bool
@@ -30,7 +30,7 @@ class SliceRow:
     along: tuple[float, float]
 
 
-@dataclass(frozen=True)
+@frozen
 class SlicesView:
     lead: Argument
     rows: Sequence[SliceRow]

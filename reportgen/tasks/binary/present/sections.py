@@ -1,11 +1,11 @@
 """The sections on two classes' scores and thresholds."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from reportgen.content.chart import Captioned
 from reportgen.content.message import NO_VALUE, Argument, Between, Label, message, messages, sentences
 from reportgen.content.quantities import Count, Exact, Number, Percent
+from reportgen.core.data.frozen import frozen
 from reportgen.core.metrics.curves import Curve, ScoreHistogram
 from reportgen.core.metrics.thresholds import DecisionCurve, Point, Thresholds
 from reportgen.tasks.binary.present import charts
@@ -15,7 +15,7 @@ from reportgen.tasks.binary.present.threshold_advice import round_cheapest, with
 from reportgen.tasks.classification.present import charts as class_charts
 
 
-@dataclass(frozen=True)
+@frozen
 class MistakesView:
     total: Count
     caught: Count
@@ -26,7 +26,7 @@ class MistakesView:
     negative: Label
 
 
-@dataclass(frozen=True)
+@frozen
 class ThresholdRow:
     point: Point
     aim: Argument
@@ -35,7 +35,7 @@ class ThresholdRow:
     stands_out: bool
 
 
-@dataclass(frozen=True)
+@frozen
 class ThresholdsView:
     charts: Sequence[Captioned]
     lead: Argument
@@ -44,7 +44,7 @@ class ThresholdsView:
     slider: Slider
 
 
-@dataclass(frozen=True)
+@frozen
 class ScoresView:
     histogram: Captioned
     roc: Captioned | None = None

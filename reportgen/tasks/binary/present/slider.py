@@ -2,23 +2,23 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from reportgen.content.message import Argument, Message, messages
 from reportgen.content.quantities import Count, Exact, Percent
+from reportgen.core.data.frozen import frozen
 from reportgen.core.metrics.thresholds import Point
 from reportgen.tasks.binary.present.explanations import Flagging
 from reportgen.tasks.binary.present.threshold_advice import suggested
 
 
-@dataclass(frozen=True)
+@frozen
 class Mark:
     role: str
     stop: int
     label: Message
 
 
-@dataclass(frozen=True)
+@frozen
 class Slider:
     thresholds: Sequence[float]
     figures: Sequence[Sequence[Argument]]

@@ -1,10 +1,10 @@
 """The table of each class's results."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from reportgen.content.message import NO_VALUE, Argument, Between, Joined, message
 from reportgen.content.quantities import Count, Percent
+from reportgen.core.data.frozen import frozen
 from reportgen.core.evaluation import ClassResult
 from reportgen.tasks.multiclass.present.explanations import Choosing
 from reportgen.tasks.multiclass.present.scorecard import lowest_recall
@@ -12,7 +12,7 @@ from reportgen.tasks.multiclass.present.scorecard import lowest_recall
 MOST_CLASSES_LISTED, MOST_CLASSES_KEPT_TOGETHER = 30, 6
 
 
-@dataclass(frozen=True)
+@frozen
 class ClassRow:
     result: ClassResult
     weak: bool
@@ -22,7 +22,7 @@ class ClassRow:
     own_score: Argument
 
 
-@dataclass(frozen=True)
+@frozen
 class ClassesView:
     lead: Argument
     rows: Sequence[ClassRow]

@@ -1,10 +1,10 @@
 """The section on which classes are mixed up."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from reportgen.content.message import Argument, Joined, Label, Text, message, sentences
 from reportgen.content.quantities import Count
+from reportgen.core.data.frozen import frozen
 from reportgen.core.metrics.confusion import Confusion, Mixup
 from reportgen.tasks.multiclass.present.classes_section import ClassesView, classes
 from reportgen.tasks.multiclass.present.explanations import Choosing
@@ -19,7 +19,7 @@ MOSTLY_RIGHT, OFTEN_WRONG = 0.5, 0.1
 MIXUPS_BESIDE_FULL_MATRIX = 5
 
 
-@dataclass(frozen=True)
+@frozen
 class Cell:
     count: Argument
     kind: str
@@ -27,7 +27,7 @@ class Cell:
     dark: bool
 
 
-@dataclass(frozen=True)
+@frozen
 class MistakesView:
     lead: Argument
     columns: Sequence[Argument]

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from reportgen.content.chart import Axis, Captioned, Chart, Line
 from reportgen.content.message import Label, message, messages, sentences
 from reportgen.content.quantities import Count, Number, Percent
+from reportgen.core.data.frozen import frozen
 from reportgen.core.metrics.curves import Curve, ScoreHistogram
 from reportgen.core.metrics.thresholds import Point
 from reportgen.tasks.classification.present import charts
@@ -21,7 +22,7 @@ HIGHEST_FLOOR = 0.95
 CORNERS, ALARM_WIDTHS, ROOM_IN_CORNER = (0.1, 0.2, 0.4), (0.01, 0.025, 0.05, 0.1, 0.25, 0.5), 1.5
 
 
-@dataclass(frozen=True)
+@frozen
 class ScoresView:
     sureness: Sequence[Captioned]
     curves: Sequence[Captioned]

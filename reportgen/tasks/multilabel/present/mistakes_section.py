@@ -1,11 +1,11 @@
 """The section on which labels go wrong, and which of the averages to trust."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from reportgen.content.message import Argument, Joined, Label, Listing, Message, message, messages
 from reportgen.content.presenter import TableRow
 from reportgen.content.quantities import Count, Exact, Percent
+from reportgen.core.data.frozen import frozen
 from reportgen.core.evaluation import ClassResult
 from reportgen.core.metrics.metric import Estimate
 from reportgen.tasks.multilabel.checks import labels_a_case
@@ -19,7 +19,7 @@ ALIKE = 0.05
 MANY_EMPTY = 0.2
 
 
-@dataclass(frozen=True)
+@frozen
 class LabelRow:
     result: ClassResult
     weak: bool
@@ -30,7 +30,7 @@ class LabelRow:
     f1_there: Argument
 
 
-@dataclass(frozen=True)
+@frozen
 class MistakesView:
     lead: Argument
     averages: Sequence[TableRow]

@@ -1,6 +1,6 @@
 """The columns that hold a set of labels for each case, and how they become `label_sets`."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import TypeAlias
 
@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from reportgen.cases.regrouping import in_runs
 from reportgen.core.data.arrays import Array
+from reportgen.core.data.frozen import frozen
 from reportgen.read import lists, numbers
 from reportgen.read.columns import Column, Rows, as_text
 from reportgen.read.joining import concatenated
@@ -23,7 +24,7 @@ NO, YES, BLANK, OTHER = range(4)
 _KEPT = "\x1e"
 
 
-@dataclass(frozen=True)
+@frozen
 class Listed:
     """One column whose cells name the labels."""
 
@@ -94,7 +95,7 @@ def _marks(column: Column) -> Array:
     return np.asarray(marks)
 
 
-@dataclass(frozen=True)
+@frozen
 class Marked:
     """A 0 or a 1 for each label: in a column for each, or in one column of lists."""
 

@@ -1,10 +1,10 @@
 """The section on how far off the answers are, and which way."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from reportgen.content.message import Argument, Joined, Text, message
 from reportgen.content.quantities import Count, Percent
+from reportgen.core.data.frozen import frozen
 from reportgen.tasks.multiclass.present.classes_section import ClassesView, classes
 from reportgen.tasks.multiclass.present.mistakes_section import LONGEST_COLUMN_NAME, WIDEST_HEADING, cell_count
 from reportgen.tasks.ordinal.checks import ends_of
@@ -12,21 +12,21 @@ from reportgen.tasks.ordinal.details import FARTHEST_APART
 from reportgen.tasks.ordinal.present.wording import Grading, lean, use_of
 
 
-@dataclass(frozen=True)
+@frozen
 class Cell:
     count: Argument
     shade: str
     """none, or apart-0 to apart-3."""
 
 
-@dataclass(frozen=True)
+@frozen
 class StepColumn:
     heading: Argument
     share: Argument
     cell: Cell
 
 
-@dataclass(frozen=True)
+@frozen
 class MistakesView:
     lead: Argument
     steps: Sequence[StepColumn]

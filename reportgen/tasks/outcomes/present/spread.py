@@ -1,12 +1,12 @@
 """How the results are spread over the cases."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from reportgen.content.message import Argument, Between, Message, message, messages
 from reportgen.content.quantities import Count, Exact, Percent
+from reportgen.core.data.frozen import frozen
 from reportgen.tasks.outcomes.scale import Scale
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ class Band(NamedTuple):
     """Of its bar, in percent."""
 
 
-@dataclass(frozen=True)
+@frozen
 class SpreadView:
     lead: Message
     bands: Sequence[Band]

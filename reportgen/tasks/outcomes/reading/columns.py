@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
+from reportgen.core.data.frozen import frozen
 from reportgen.errors import InputError, listed
 from reportgen.options import Options
 from reportgen.read.columns import Column, Rows
@@ -24,7 +24,7 @@ FEWEST_TO_TELL = 20
 _MODE = re.compile(r"\(mode=\w+\)$")
 
 
-@dataclass(frozen=True)
+@frozen
 class Sources:
     """The columns from which the results come."""
 

@@ -1,7 +1,6 @@
 """What a report on a ranking says."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from reportgen.content.chart import SHARE_UP, Axis, Captioned, Chart, Line
@@ -9,6 +8,7 @@ from reportgen.content.data import Json, counts, present
 from reportgen.content.message import Argument, Message, MidSentence, Name, message, messages, sentences
 from reportgen.content.presenter import Explanation, FindingWords, Presenter, TableRow, explained
 from reportgen.content.quantities import Count, Fixed, Number, Percent
+from reportgen.core.data.frozen import frozen
 from reportgen.core.metrics.metric import family_of
 from reportgen.tasks.ranking.scoring import AT_K, SHUFFLED
 from reportgen.tasks.ranking.task import RankingDetails
@@ -16,7 +16,7 @@ from reportgen.tasks.ranking.task import RankingDetails
 NDCG_DECIMALS = 2
 
 
-@dataclass(frozen=True)
+@frozen
 class DepthsView:
     charts: Sequence[Captioned]
     rows: Sequence[TableRow]

@@ -1,10 +1,10 @@
 """The checks of a forecast: against the naive one, and of how long it was tested."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Literal
 
 from reportgen.core.analysis.compare.results import COMPARISONS, Comparison
+from reportgen.core.data.frozen import frozen
 from reportgen.core.judge.check import Check, Clear, Concern, Found, NotChecked, Outcome
 from reportgen.core.judge.evidence_checks import PLENTY_OF_CASES, too_few_to_judge
 from reportgen.core.judge.lead_checks import NoBetter, Shown, no_better_than_baseline
@@ -19,7 +19,7 @@ GRAVEST_FIRST: tuple[Shown, ...] = ("worse", "level", "undecided")
 CLEAR_DESIGN_EFFECT, MATERIAL_CORRELATION = 6.6, 0.05
 
 
-@dataclass(frozen=True)
+@frozen
 class NoLeadOverNaive(NoBetter):
     """On the primary metric, so that it settles the verdict."""
 
@@ -27,7 +27,7 @@ class NoLeadOverNaive(NoBetter):
     """The rival that is named as a naive forecast, unless this is about the one that was worked out here."""
 
 
-@dataclass(frozen=True)
+@frozen
 class NaiveDoubt:
     """A reason for care, beside a verdict that rests on something else."""
 

@@ -1,16 +1,15 @@
 """Errors that the series share, in a test with too few cutoffs to show how they vary."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from reportgen.core.analysis.measure.time_blocks import few_values
 from reportgen.core.data.arrays import Array, ratio
 from reportgen.core.data.cases import add
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.timeline import Timeline
 
 
-@dataclass(frozen=True)
+@frozen
 class CommonShocks:
     cutoffs: int
     correlation: float
@@ -19,7 +18,7 @@ class CommonShocks:
     """How many times further their sum strays, in squares, than that of independent errors would."""
 
 
-@dataclass(frozen=True)
+@frozen
 class ErrorsByCell:
     """For each time and cutoff, with each series on its own scale, so that a large one does not stand for all."""
 

@@ -1,9 +1,8 @@
 """What a forecast's report shows beside its metrics."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.private import Private
 from reportgen.core.data.settings import Settings
 from reportgen.core.data.timeline import Cycle, Forecasting
@@ -17,7 +16,7 @@ from reportgen.tasks.regression.forecasts.tally import SeriesNotes
 from reportgen.tasks.regression.forecasts.traces import Trace
 
 
-@dataclass(frozen=True)
+@frozen
 class Forecast:
     is_dated: bool
     knows_horizon: bool

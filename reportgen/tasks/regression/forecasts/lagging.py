@@ -1,24 +1,24 @@
 """Forecasts that were saved without their times. They show in predictions that move one row after the truth does."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
 from reportgen.core.data.arrays import Array
+from reportgen.core.data.frozen import frozen
 
 # In standard errors, which chance passes about once in a thousand.
 CLEAR = 3
 FEWEST_STEPS = 30
 
 
-@dataclass(frozen=True)
+@frozen
 class Lagging:
     times_naive: float
     """The model's mean absolute error, as a multiple of that of repeating the truth of the step before."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Steps:
     """Sums over the steps from row to row. Rises count 1 and falls -1, less their mean."""
 

@@ -4,12 +4,13 @@ Hyndman and Koehler (2006), "Another look at measures of forecast accuracy", Int
 """
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from reportgen.core.data.arrays import Sums, ratio
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.timeline import Forecasting
 from reportgen.core.metrics.differences import FEWEST_UNVARYING
 from reportgen.core.metrics.metric import Baseline, Metric, loss
@@ -18,7 +19,7 @@ from reportgen.core.stats.intervals import WIDEST_LOG_RANGE, Evidence, Formula, 
 NAIVE_RULES = ("naive", "seasonal_naive", "series_mean")
 
 
-@dataclass(frozen=True)
+@frozen
 class LogRatio(Method):
     """Student's interval of the logarithm, for one sum of errors over another."""
 

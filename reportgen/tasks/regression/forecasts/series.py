@@ -1,12 +1,12 @@
 """Each series' own errors, and the few series that are worth naming."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
 from reportgen.core.data.arrays import Array, defined, ratio
 from reportgen.core.data.cases import Cases
+from reportgen.core.data.frozen import frozen
 
 # As many of the worst, and of the best, as fit under the charts on a page.
 LISTED_EACH_END = 5
@@ -22,7 +22,7 @@ def padded_sum(first: Array, second: Array) -> Array:
     return np.asarray(np.pad(first, (0, size - len(first))) + np.pad(second, (0, size - len(second))))
 
 
-@dataclass(frozen=True)
+@frozen
 class SeriesResult:
     name: str
     rows: int
@@ -32,7 +32,7 @@ class SeriesResult:
     relative_mae: float | None
 
 
-@dataclass(frozen=True)
+@frozen
 class Ranking:
     """The series by a measure that does not depend on their size."""
 
@@ -44,7 +44,7 @@ class Ranking:
     """The best last. None of them is among the worst."""
 
 
-@dataclass(frozen=True)
+@frozen
 class SeriesTotals:
     """Each array has a weighted sum for each series."""
 

@@ -1,11 +1,12 @@
 """What the two passes keep of a forecast."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from reportgen.core.data.arrays import Array, Sums, ratio
 from reportgen.core.data.cases import Cases, Output
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.timeline import Forecasting, Interval
 from reportgen.core.stats.tally import Buckets
 from reportgen.tasks.regression.forecasts.common_shocks import ErrorsByCell
@@ -35,7 +36,7 @@ def scaled_weights(cases: Cases) -> Array:
     return np.bincount(_series_of(cases), cases.weights * ~np.isnan(_scale_of(cases)))
 
 
-@dataclass(frozen=True)
+@frozen
 class SeriesNotes:
     """Those of batches add up, since no series is in two of them."""
 

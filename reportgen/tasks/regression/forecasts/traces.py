@@ -1,11 +1,10 @@
 """One series' truth and forecasts over time, for a chart."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from reportgen.core.data.arrays import Array
 from reportgen.core.data.cases import Cases, Output
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.timeline import Interval
 from reportgen.tasks.regression.forecasts.series import Role, SeriesResult
 
@@ -13,7 +12,7 @@ from reportgen.tasks.regression.forecasts.series import Role, SeriesResult
 MOST_TIMES = 100
 
 
-@dataclass(frozen=True)
+@frozen
 class Trace:
     """Each array has a value for each of the series' latest times."""
 

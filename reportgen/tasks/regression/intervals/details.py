@@ -1,7 +1,6 @@
 """How each interval and quantile kept its promise."""
 
-from dataclasses import dataclass
-
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.timeline import Bounds
 from reportgen.core.metrics.metric import Estimate
 from reportgen.core.stats.intervals import bonferroni
@@ -9,7 +8,7 @@ from reportgen.core.stats.tally import Tally
 from reportgen.tasks.regression.intervals.metrics import at, coverage, main_interval
 
 
-@dataclass(frozen=True)
+@frozen
 class IntervalResult:
     level: float | None
     cases: float
@@ -29,14 +28,14 @@ class IntervalResult:
         return at("coverage", self.level)
 
 
-@dataclass(frozen=True)
+@frozen
 class QuantileResult:
     level: float
     at_or_below: float
     """The share of the truths."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Promises:
     intervals: tuple[IntervalResult, ...]
     main: IntervalResult | None

@@ -1,12 +1,12 @@
 """The sums behind the metrics of intervals and quantiles. A case counts wherever its bounds are not missing."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
 
 import numpy as np
 
 from reportgen.core.data.arrays import Array, Sums
 from reportgen.core.data.cases import Cases
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.timeline import Bounds, Interval, Quantile
 from reportgen.core.stats.distribution import Distribution
 from reportgen.core.stats.tally import Buckets, Tally
@@ -31,7 +31,7 @@ def _where(is_given: Array, values: Array) -> Array:
     return values if is_given.all() else np.where(is_given, values, 0)
 
 
-@dataclass(frozen=True)
+@frozen
 class BoundsPlan:
     bounds: Bounds
     plain: Mapping[float, float]

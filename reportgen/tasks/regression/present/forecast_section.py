@@ -1,7 +1,7 @@
 """The section on a forecast: a few series over time, the horizons, and the best and worst series."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from reportgen.content.message import NO_VALUE, Argument, Between, Joined, Messa
 from reportgen.content.presenter import TableRow
 from reportgen.content.quantities import Count, Figure, Percent, Shift, target
 from reportgen.core.analysis.over_time import HORIZONS, Horizon
+from reportgen.core.data.frozen import frozen
 from reportgen.core.data.timeline import SECONDS_A_DAY, time_label
 from reportgen.tasks.regression.forecasts.details import Forecast
 from reportgen.tasks.regression.forecasts.series import Ranking, SeriesResult
@@ -29,7 +30,7 @@ LONGEST_SERIES_NAME = 60
 DOMINANT_SHARE = 0.5
 
 
-@dataclass(frozen=True)
+@frozen
 class SeriesTable:
     heading: Message
     headings: Sequence[Message]
@@ -38,7 +39,7 @@ class SeriesTable:
     footnote: Argument
 
 
-@dataclass(frozen=True)
+@frozen
 class ForecastView:
     lead: Argument
     charts: Sequence[Captioned]

@@ -1,19 +1,19 @@
 """The section on whether intervals and quantiles keep their promise."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from reportgen.content.chart import DIAGONAL, SHARE_ACROSS, SHARE_UP, Captioned, Chart, Layer, Line, Ranges
 from reportgen.content.message import NO_VALUE, Argument, Joined, Message, message
 from reportgen.content.presenter import TableRow
 from reportgen.content.quantities import Count, Percent
+from reportgen.core.data.frozen import frozen
 from reportgen.tasks.regression.intervals.details import IntervalResult, QuantileResult
 from reportgen.tasks.regression.intervals.metrics import at
 from reportgen.tasks.regression.present.explanations import Predicting
 from reportgen.tasks.regression.present.interval_wording import as_percent, intervals_called
 
 
-@dataclass(frozen=True)
+@frozen
 class IntervalsView:
     lead: Argument
     charts: Sequence[Captioned]

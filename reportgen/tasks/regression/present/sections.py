@@ -1,17 +1,17 @@
 """The section on how far off a regression is."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from reportgen.content.chart import Captioned
 from reportgen.content.message import Joined, message
 from reportgen.content.quantities import Count, Percent, target
+from reportgen.core.data.frozen import frozen
 from reportgen.tasks.regression.present import charts
 from reportgen.tasks.regression.present.explanations import Predicting
 from reportgen.tasks.regression.residuals import Residuals
 
 
-@dataclass(frozen=True)
+@frozen
 class MistakesView:
     clouds: Sequence[Captioned]
     spreads: Sequence[Captioned]

@@ -1,7 +1,6 @@
 """What a report on survival says."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from reportgen.content.chart import DIAGONAL, SHARE_UP, Axis, Band, Captioned, Chart, Layer, Line, Upright
@@ -9,6 +8,7 @@ from reportgen.content.data import Json, counts, present
 from reportgen.content.message import NO_VALUE, Argument, Message, Name, message, messages, sentences
 from reportgen.content.presenter import Explanation, FindingWords, Presenter, TableRow, explained
 from reportgen.content.quantities import Count, Exact, Number, Percent
+from reportgen.core.data.frozen import frozen
 from reportgen.tasks.survival.groups import Calibration, RiskGroups
 from reportgen.tasks.survival.task import SurvivalDetails
 
@@ -18,7 +18,7 @@ GROUP_NAMES = (("all",), ("low", "high"), ("low", "middle", "high"))
 HEADROOM = 1.05
 
 
-@dataclass(frozen=True)
+@frozen
 class FollowUpView:
     lead: Argument
     charts: Sequence[Captioned | None]

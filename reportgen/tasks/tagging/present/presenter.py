@@ -1,26 +1,26 @@
 """What a report on tagging says."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from reportgen.content.data import Json, counts
 from reportgen.content.message import Argument, Label, Listing, Message, MidSentence, Text, message, messages
 from reportgen.content.presenter import Explanation, FindingWords, Presenter, TableRow, explained
 from reportgen.content.quantities import Count, Number, Percent
+from reportgen.core.data.frozen import frozen
 from reportgen.core.evaluation import ClassResult
 from reportgen.tasks.tagging.entities import MISTAKES
 from reportgen.tasks.tagging.task import TaggingDetails
 
 
-@dataclass(frozen=True)
+@frozen
 class TypeRow:
     result: ClassResult
     is_weak: bool
     mistakes: Sequence[Count]
 
 
-@dataclass(frozen=True)
+@frozen
 class MistakesView:
     lead: Argument
     kinds: Sequence[TableRow]
