@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Mapping, Sequence
 from contextlib import redirect_stdout, suppress
 from dataclasses import replace
+from importlib import import_module
 from itertools import groupby, pairwise
 from pathlib import Path
 from typing import Any
@@ -165,11 +166,11 @@ def _report(predictions: Sequence[str], options: Options) -> bool:
     writing.check_targets(outputs, [*map(Path, predictions), *options.files])
 
     helped = {path.suffix.lower() for path in outputs} if startup.has_spare_core() else set()
-    with (
-        worker.started("reportgen.render.charts.drawing", "draw", wanted=not helped.isdisjoint(WITH_CHARTS)) as drawer,
-        worker.started("reportgen.render.formats.typesetting", "typeset", wanted=".pdf" in helped) as typesetter,
-    ):
-        return _made(predictions, replace(options, output=outputs), drawer, typesetter)
+    with worker.started("reportgen.render.charts.drawing", "draw", wanted=not helped.isdisjoint(WITH_CHARTS)) as drawer:
+        # The typesetter is needed last, and until this is loaded it would only compete for the two cores.
+        import_module("reportgen.run.entry")
+        with worker.started("reportgen.render.formats.typesetting", "typeset", wanted=".pdf" in helped) as typesetter:
+            return _made(predictions, replace(options, output=outputs), drawer, typesetter)
 
 
 def _made(

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, ClassVar, NamedTuple
 
-from reportgen.content.chart import Bars, Captioned
+from reportgen.content.captioned import Bars, Captioned
 from reportgen.content.data import Json
 from reportgen.content.message import Argument, Label, Message, Name, message, messages
 from reportgen.content.metric_text import MetricText

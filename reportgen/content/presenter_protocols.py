@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from reportgen.content.chart import Captioned
+from reportgen.content.captioned import Captioned
 from reportgen.content.message import Argument, Message
 from reportgen.core.data.frozen import frozen
 from reportgen.core.metrics.metric import Estimate

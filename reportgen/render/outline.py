@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import takewhile
 from typing import Any
 
-from reportgen.content.chart import Bars, Captioned
+from reportgen.content.captioned import Bars, Captioned
 from reportgen.content.message import Argument, Joined, Message, Name, Text, message
 from reportgen.content.presenter import AnyPresenter
 from reportgen.content.quantities import Count

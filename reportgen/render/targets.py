@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from reportgen.content.chart import Bars, Captioned
+from reportgen.content.captioned import Bars, Captioned
 from reportgen.content.data import Json, present
 from reportgen.content.message import Argument, Joined, Message, Name, Text, message, messages, names
 from reportgen.content.quantities import Count

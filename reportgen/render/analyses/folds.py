@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from reportgen.content.chart import Axis, Captioned, Chart, Layer, Line, Ranges, Strip
+from reportgen.content.captioned import Captioned
+from reportgen.content.chart import Axis, Chart, Layer, Line, Ranges, Strip
 from reportgen.content.data import Json, counts
 from reportgen.content.message import NO_VALUE, Argument, Joined, Listing, message
 from reportgen.content.presenter import AnyPresenter, TableRow

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from reportgen.content.chart import Axis, Captioned, Upright, trend
+from reportgen.content.captioned import Captioned, trend
+from reportgen.content.chart import Axis, Upright
 from reportgen.content.data import Json, present, with_range
 from reportgen.content.message import NO_VALUE, Argument, Joined, Message, Name, Text, message, messages
 from reportgen.content.presenter import AnyPresenter, FindingWords

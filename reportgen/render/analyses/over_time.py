@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from reportgen.content.chart import Axis, Captioned, Level, trend
+from reportgen.content.captioned import Captioned, trend
+from reportgen.content.chart import Axis, Level
 from reportgen.content.data import Json
 from reportgen.content.message import Argument, Joined, Name, Text, message, messages
 from reportgen.content.presenter import AnyPresenter, FindingWords

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.content.chart import Axis, Captioned, Chart, Dot, Layer, Line, Strip, Tags
+from reportgen.content.captioned import Captioned
+from reportgen.content.chart import Axis, Chart, Dot, Layer, Line, Strip, Tags
 from reportgen.content.data import Json, counts, present
 from reportgen.content.message import Argument, Between, Joined, Message, Name, message, messages, names
 from reportgen.content.presenter import AnyPresenter

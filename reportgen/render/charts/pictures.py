@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from reportgen.content.chart import Captioned, Chart, ChartWords
+from reportgen.content.captioned import Captioned
+from reportgen.content.chart import Chart, ChartWords
 from reportgen.content.message import Text
 from reportgen.render.templates import Templates
 from reportgen.render.worker import Job, Worker

@@ -7,7 +7,8 @@ from pathlib import Path
 from urllib.parse import quote
 
 from reportgen.content.archive import Archive, Archived, Shelf
-from reportgen.content.chart import Axis, Captioned, Upright, trend
+from reportgen.content.captioned import Captioned, trend
+from reportgen.content.chart import Axis, Upright
 from reportgen.content.message import (
     NO_VALUE,
     Argument,

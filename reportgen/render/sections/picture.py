@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from reportgen.content.chart import BarRow, Bars, Captioned
+from reportgen.content.captioned import BarRow, Bars, Captioned
 from reportgen.content.message import Capitalised, Label, Name, message, messages
 from reportgen.content.presenter import AnyPresenter
 from reportgen.content.quantities import Count, Percent

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from reportgen.content.chart import Axis, Captioned, Chart, Layer, Level, Ranges, Strip
+from reportgen.content.captioned import Captioned
+from reportgen.content.chart import Axis, Chart, Layer, Level, Ranges, Strip
 from reportgen.content.message import Argument, Joined, Message, Name, message, messages, names
 from reportgen.content.presenter import AnyPresenter
 from reportgen.content.quantities import Count, Percent

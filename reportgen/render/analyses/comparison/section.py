@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from reportgen.content.chart import MOST_SERIES, Captioned
+from reportgen.content.captioned import Captioned
+from reportgen.content.chart import MOST_SERIES
 from reportgen.content.message import NO_VALUE, Argument, Joined, Message, Name, Text, message, messages
 from reportgen.content.presenter import AnyPresenter
 from reportgen.content.presenter_protocols import DrawsOverlays

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from reportgen.content.chart import Axis, Captioned, Chart, Line, trend
+from reportgen.content.captioned import Captioned, trend
+from reportgen.content.chart import Axis, Chart, Line
 from reportgen.content.message import Argument, Between, Joined, Message, Name, Text, message, messages
 from reportgen.content.presenter import AnyPresenter
 from reportgen.content.presenter_protocols import ComparesRates

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from reportgen.content.chart import Captioned
+from reportgen.content.captioned import Captioned
 from reportgen.content.message import NO_VALUE, Argument, Between, Label, message, messages, sentences
 from reportgen.content.quantities import Count, Exact, Number, Percent
 from reportgen.core.data.frozen import frozen

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
+from reportgen.content.captioned import Captioned
 from reportgen.content.chart import (
     DIAGONAL,
     SHARE_ACROSS,
     SHARE_UP,
     Axis,
     Band,
-    Captioned,
     Chart,
     Dot,
     Histogram,

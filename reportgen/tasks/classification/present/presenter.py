@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
-from reportgen.content.chart import Captioned
+from reportgen.content.captioned import Captioned
 from reportgen.content.data import Json, counts, present
 from reportgen.content.message import Argument, Label, Message, message, messages
 from reportgen.content.presenter import Presenter

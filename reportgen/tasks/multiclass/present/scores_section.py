@@ -4,7 +4,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from reportgen.content.chart import Axis, Captioned, Chart, Line
+from reportgen.content.captioned import Captioned
+from reportgen.content.chart import Axis, Chart, Line
 from reportgen.content.message import Label, message, messages, sentences
 from reportgen.content.quantities import Count, Number, Percent
 from reportgen.core.data.frozen import frozen

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, cast
 
-from reportgen.content.chart import BarRow, Bars
+from reportgen.content.captioned import BarRow, Bars
 from reportgen.content.data import Json, counts, present
 from reportgen.content.mean_presenter import MeanPresenter
 from reportgen.content.message import Argument, Message, MidSentence, Name, Text, message, messages, names, sentences

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from reportgen.content.chart import SHARE_UP, Axis, Captioned, Chart, Line
+from reportgen.content.captioned import Captioned
+from reportgen.content.chart import SHARE_UP, Axis, Chart, Line
 from reportgen.content.data import Json, counts, present
 from reportgen.content.message import Argument, Message, MidSentence, Name, message, messages, sentences
 from reportgen.content.presenter import Explanation, FindingWords, Presenter, TableRow, explained

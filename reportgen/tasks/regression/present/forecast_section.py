@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from reportgen.content.chart import Axis, Band, Captioned, Chart, Layer, Level, Line, trend
+from reportgen.content.captioned import Captioned, trend
+from reportgen.content.chart import Axis, Band, Chart, Layer, Level, Line
 from reportgen.content.message import NO_VALUE, Argument, Between, Joined, Message, Name, Text, message, messages
 from reportgen.content.presenter import TableRow
 from reportgen.content.quantities import Count, Figure, Percent, Shift, target

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from reportgen.content.chart import DIAGONAL, SHARE_ACROSS, SHARE_UP, Captioned, Chart, Layer, Line, Ranges
+from reportgen.content.captioned import Captioned
+from reportgen.content.chart import DIAGONAL, SHARE_ACROSS, SHARE_UP, Chart, Layer, Line, Ranges
 from reportgen.content.message import NO_VALUE, Argument, Joined, Message, message
 from reportgen.content.presenter import TableRow
 from reportgen.content.quantities import Count, Percent

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any
 
-from reportgen.content.chart import Captioned
+from reportgen.content.captioned import Captioned
 from reportgen.content.data import Json, present
 from reportgen.content.message import Argument, Joined, Message, Name, message
 from reportgen.content.presenter import MetricsShown, Presenter

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from reportgen.content.chart import Captioned
+from reportgen.content.captioned import Captioned
 from reportgen.content.message import Joined, message
 from reportgen.content.quantities import Count, Percent, target
 from reportgen.core.data.frozen import frozen

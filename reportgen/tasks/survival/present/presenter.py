@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from reportgen.content.chart import DIAGONAL, SHARE_UP, Axis, Band, Captioned, Chart, Layer, Line, Upright
+from reportgen.content.captioned import Captioned
+from reportgen.content.chart import DIAGONAL, SHARE_UP, Axis, Band, Chart, Layer, Line, Upright
 from reportgen.content.data import Json, counts, present
 from reportgen.content.message import NO_VALUE, Argument, Message, Name, message, messages, sentences
 from reportgen.content.presenter import Explanation, FindingWords, Presenter, TableRow, explained
