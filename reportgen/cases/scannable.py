@@ -53,7 +53,9 @@ class Spare:
         results = Results.of(replace(survey, draft=schema), drawn)
         kept = [schema.truth, *(schema.folding.columns if schema.folding else ())]
         beside = survey.rows.only(name for name in kept if name in survey.rows).take(results.places)
-        return cls(survey.table, survey.wanted, aside, survey.unread, results, beside)
+        # Whichever model is reviewed, these are not scanned. They were read before their roles were known.
+        used = dict.fromkeys(survey.unread.keys() & set(schema.results), "model")
+        return cls(survey.table, survey.wanted, aside.without(used), {**survey.unread, **used}, results, beside)
 
 
 def _without_role(found: Spare, schema: Schema) -> dict[str, str | None]:

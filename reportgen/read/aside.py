@@ -56,6 +56,11 @@ class Aside:
             return self
         return Aside(tuple(piece.take(np.flatnonzero(is_drawn(piece.lines, share))) for piece in self.pieces), share)
 
+    def without(self, names: Collection[str]) -> "Aside":
+        return Aside(
+            tuple(piece.only(name for name in piece if name not in names) for piece in self.pieces), self.share
+        )
+
     def sampled(self) -> "Aside":
         return self._drawn(self.share * SAMPLE_ROWS / max(self.count, 1))
 

@@ -8,7 +8,7 @@ from sksurv.nonparametric import kaplan_meier_estimator
 from sksurv.util import Surv
 
 import reportgen
-from reportgen.tasks.survival import estimators, shape
+from reportgen.tasks.survival import cohort, shape
 from tests.helpers import document, findings, values
 from tests.studies import survival as study
 
@@ -30,7 +30,7 @@ def harrell(table):
 
 @pytest.mark.parametrize("stretch", [10, 1000])
 def test_values_agree_with_scikit_survival(stretch, monkeypatch):
-    monkeypatch.setattr(estimators, "SHORTEST_STRETCH", stretch)
+    monkeypatch.setattr(cohort, "SHORTEST_STRETCH", stretch)
     table = followed()
     truth, report = Surv.from_arrays(table["event"], table["time"]), document(table, at=AT)
     times, lasting = kaplan_meier_estimator(table["event"] == 1, table["time"])

@@ -1,53 +1,44 @@
-"""Kaplan–Meier curves and concordance, with weights, in n log n time."""
+"""Kaplan–Meier curves and concordance of subjects that are in turn, with weights, in n log n time."""
 
-from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.core.data.arrays import ROUNDING, Array, bits, from_top, ratio
-
-# Subjects are taken in stretches of time, whose arrays stay small. Each stretch also costs a look at all the ranks.
-MOST_STRETCHES, SHORTEST_STRETCH = 40, 25_000
+from reportgen.core.data.arrays import ROUNDING, Array, from_top, ratio
+from reportgen.tasks.survival.cohort import Subjects
 
 
-class Subjects(NamedTuple):
-    time: Array
-    event: Array
-    """False where the follow-up was cut short."""
-    risk: Array
-    """The higher, the earlier. NaN where there is no answer, and every pair is then in the wrong order."""
-    weight: Array
-
-    def take(self, rows: Array) -> "Subjects":
-        return Subjects(*(values[rows] for values in self))
+def _steps(subjects: Subjects, of_censoring: bool = False) -> tuple[Array, Array, Array]:
+    """Each time at which some ended, with their weight and that of those who went on."""
+    places = np.flatnonzero((subjects.event != of_censoring) & (subjects.weight > 0))
+    is_last = np.diff(subjects.time[places], append=np.inf) > 0
+    ended = np.bincount(np.cumsum(is_last) - is_last, subjects.weight[places])
+    lasts = places[is_last]
+    return subjects.time[lasts], ended, from_top(np.append(subjects.weight[1:], np.uint8(0)))[lasts]
 
 
 class Curve(NamedTuple):
     """Kaplan and Meier (1958), JASA 53."""
 
     times: Array
-    at_risk: Array
-    ended: Array
+    lasting: Array
+    """Before the first time, and after each."""
 
     @classmethod
     def of(cls, subjects: Subjects, of_censoring: bool = False) -> "Curve":
-        """An event comes before a censoring at the same time."""
-        times, codes = np.unique(subjects.time, return_inverse=True)
-        events, censored = (np.bincount(codes, subjects.weight * each) for each in (subjects.event, ~subjects.event))
-        later = np.append(from_top(events + censored)[1:], 0)
-        return cls(times, later + censored, censored) if of_censoring else cls(times, later + censored + events, events)
+        times, ended, left = _steps(subjects, of_censoring)
+        return cls(times, np.append(1.0, np.cumprod(left / (left + ended))))
 
     def at(self, times: Array | float) -> Array:
         """The share that lasts beyond each."""
-        lasting = np.cumprod(1 - np.nan_to_num(ratio(self.ended, self.at_risk)))
-        return np.asarray(np.append(1.0, lasting)[np.searchsorted(self.times, times, "right")])
+        return np.asarray(self.lasting[np.searchsorted(self.times, times, "right")])
 
-    def variance(self, time: float) -> float:
-        """Greenwood's, where the weights count subjects."""
-        terms = ratio(self.ended, self.at_risk * (self.at_risk - self.ended))[self.times <= time]
-        return float(self.at(time) ** 2 * np.nansum(terms))
+
+def relative_variance(subjects: Subjects, time: float) -> float:
+    """Greenwood's, of the share that lasts beyond a time, where the weights count subjects."""
+    times, ended, left = _steps(subjects)
+    return float(np.nansum(ratio(ended, (left + ended) * left)[times <= time]))
 
 
 def inverse(still_followed: Array) -> Array:
@@ -81,23 +72,14 @@ def _lower(ranks: Array, weight: Array, end: Array) -> Array:
 
 
 class Pairs(NamedTuple):
-    """For each subject, the weight of those with whom it makes a pair."""
+    """For each subject of a stretch, the weight of those with whom it makes a pair."""
 
     right: Array
     """A tie in risk counts half."""
     known: Array
 
 
-def _turns(subjects: Subjects) -> Array:
-    """They rise with the time, which is never negative. An event comes before a censoring at the same time."""
-    return np.asarray(bits(subjects.time) << np.uint64(1) | ~subjects.event)
-
-
-def in_turn(subjects: Subjects) -> Array:
-    return np.argsort(_turns(subjects))
-
-
-def _ranks(risk: Array) -> Array:
+def ranks_of(risk: Array) -> Array:
     """From 1 on."""
     order, ranks = np.argsort(risk), np.empty(len(risk), np.int32)
     ordered = risk[order]
@@ -116,53 +98,91 @@ def _tie_starts(turn: Array) -> Array:
     return np.maximum.accumulate(np.where(np.append(True, turn[1:] != turn[:-1]), np.arange(len(turn)), 0))
 
 
-def _before(turn: Array, ranks: Array, weight: Array, is_answered: Array) -> Pairs:
-    """For each subject, the weight of those whose turn comes before: of those with a lower rank, and of all."""
-    lower, everyone = np.empty(len(turn)), np.empty(len(turn))
-    by_rank, total = np.zeros(ranks.max() + 1), 0.0
-    starts = np.unique(_tie_starts(turn)[:: max(len(turn) // MOST_STRETCHES, SHORTEST_STRETCH)])
-    for part in (slice(*ends) for ends in pairwise([*starts, len(turn)])):
-        before, answering = _tie_starts(turn[part]), weight[part] * is_answered[part]
-        distinct, codes = np.unique(ranks[part], return_inverse=True)
-        lower[part] = _lower(codes.astype(np.int32), answering, before) + _below(by_rank, distinct)[codes]
-        everyone[part] = total + _running(weight[part])[before]
-        by_rank[distinct] += np.bincount(codes, answering)
-        total += weight[part].sum()
-    return Pairs(lower, everyone)
+class _Sweep:
+    """Meets the subjects stretch by stretch, and keeps the weight that it has passed at each rank."""
+
+    def __init__(self, top_rank: int) -> None:
+        self._by_rank, self._total = np.zeros(top_rank + 1), 0.0
+
+    def meet(self, own: Subjects, ranks: Array) -> Pairs:
+        """For each subject, the weight of those whose turn came before: of those with a lower rank, and of all."""
+        before, answering = _tie_starts(own.turns), own.weight * ~np.isnan(own.risk)
+        distinct, codes = np.unique(ranks, return_inverse=True)
+        lower = _lower(codes.astype(np.int32), answering, before) + _below(self._by_rank, distinct)[codes]
+        everyone = self._total + _running(own.weight)[before]
+        self._by_rank[distinct] += np.bincount(codes, answering)
+        self._total += own.weight.sum()
+        return Pairs(lower, everyone)
 
 
-def pairs(subjects: Subjects, emphases: Iterable[Array | float] = (1.0,)) -> Iterator[Pairs]:
-    """Of subjects that are `in_turn`. In a pair, one's event is known to have come first, and its emphasis counts.
+def outlasting(subjects: Subjects, ranks: Array) -> list[Pairs]:
+    """For each stretch, the pairs with later subjects. Only an event's count, so only those are kept."""
+    sweep, found, backwards = _Sweep(ranks.max()), [], slice(None, None, -1)
+    for part in reversed(subjects.stretches):
+        later = sweep.meet(subjects.take(part).take(backwards), ranks[part][backwards])
+        found.append(Pairs(*(each[backwards][subjects.event[part]] for each in later)))
+    return found[backwards]
+
+
+def pairs(
+    subjects: Subjects, ranks: Array, later: Iterable[Pairs], emphasis: Callable[[Array], Array] = np.ones_like
+) -> Iterator[Pairs]:
+    """In a pair, one's event is known to have come first, and the emphasis of its time counts.
 
     Harrell and others (1982), JAMA 247; with emphasis for censoring, Uno and others (2011), Statistics in Medicine 30.
     """
-    turn, ranks, is_answered = _turns(subjects), _ranks(np.nan_to_num(subjects.risk)), ~np.isnan(subjects.risk)
-    later = _before(turn[::-1], ranks[::-1], subjects.weight[::-1], is_answered[::-1])
-    for emphasis in emphases:
-        leads = subjects.event * emphasis
-        right, known = _before(turn, ranks.max() + 1 - ranks, leads * subjects.weight, is_answered)
-        right += leads * later.right[::-1]
-        known += leads * later.known[::-1]
-        right *= is_answered
-        yield Pairs(right, known)
+    top_rank = ranks.max()
+    sweep = _Sweep(top_rank)
+    for part, outlasted_by in zip(subjects.stretches, later, strict=True):
+        own = subjects.take(part)
+        leads = own.event * emphasis(own.time)
+        right, known = sweep.meet(own._replace(weight=leads * own.weight), top_rank + 1 - ranks[part])
+        right[own.event] += leads[own.event] * outlasted_by.right
+        known[own.event] += leads[own.event] * outlasted_by.known
+        yield Pairs(right * ~np.isnan(own.risk), known)
 
 
-def pairs_across(subjects: Subjects, early: Array, late: Array) -> Pairs:
-    """Of one whose event came by a horizon and one who outlasted it, each weighed by these.
+def pairs_across(subjects: Subjects, ranks: Array, sides: Callable[[Subjects], tuple[Array, Array]]) -> Iterator[Pairs]:
+    """Of one whose event came by a horizon and one who outlasted it. `sides` weighs each subject as either.
 
     The cumulative/dynamic AUC of Uno and others (2007), JASA 102.
     """
-    is_answered = ~np.isnan(subjects.risk)
-    ranks = _ranks(np.nan_to_num(subjects.risk))
-    of_early, of_late = (np.bincount(ranks, subjects.weight * each * is_answered) for each in (early, late))
-    right = early * (np.cumsum(of_late) - of_late / 2)[ranks] + late * (from_top(of_early) - of_early / 2)[ranks]
-    return Pairs(right * is_answered, early * (subjects.weight @ late) + late * (subjects.weight @ early))
+    up_to_rank, totals = np.zeros((2, ranks.max() + 1)), np.zeros(2)
+    for part in subjects.stretches:
+        own = subjects.take(part)
+        for side, weight in enumerate(own.weight * each for each in sides(own)):
+            np.add.at(up_to_rank[side], ranks[part], weight * ~np.isnan(own.risk))
+            totals[side] += weight.sum()
+    np.cumsum(up_to_rank, axis=1, out=up_to_rank)
+    for part in subjects.stretches:
+        own = subjects.take(part)
+        (early, late), below = sides(own), (up_to_rank[:, ranks[part] - 1] + up_to_rank[:, ranks[part]]) / 2
+        right = early * below[1] + late * (up_to_rank[0, -1] - below[0])
+        yield Pairs(right * ~np.isnan(own.risk), early * totals[1] + late * totals[0])
 
 
-def concordance(found: Pairs, weight: Array) -> tuple[float, Array]:
-    """With each subject's influence on it. Every pair stands twice among the sums, once for each of its subjects."""
-    total = weight @ found.known
-    if not total > 0:
-        return np.nan, np.zeros(len(weight))
-    value = min(float(weight @ found.right / total), 1.0)
-    return round(value, 12), (found.right - value * found.known) * 2 * weight.sum() / total
+class Concordance(NamedTuple):
+    value: float
+    pairs: float
+    influence: Array
+    """Of each subject on the value."""
+    misplaced: Array
+    """The share of each subject's pairs that are in the wrong order."""
+
+
+def concordance(subjects: Subjects, found: Iterable[Pairs]) -> Concordance:
+    """Every pair stands twice among the sums, once for each of its subjects.
+
+    The value is exact. What is kept of each subject only bears on ranges, so single precision will do for it.
+    """
+    right, known = (np.empty(len(subjects.time), np.float32) for _ in Pairs._fields)
+    everyone, totals = float(subjects.weight.sum()), np.zeros(2)
+    for part, own in zip(subjects.stretches, found, strict=True):
+        right[part], known[part] = own.right / everyone, own.known / everyone
+        totals += np.array(own) @ subjects.weight[part]
+    value = min(float(ratio(*totals)), 1.0)
+    scale = 2 * everyone**2 / totals[1] if totals[1] > 0 else 0.0
+    for part in subjects.stretches:
+        misplaced = np.nan_to_num(1 - ratio(right[part], known[part]))
+        right[part], known[part] = np.nan_to_num(right[part] - value * known[part].astype(float)) * scale, misplaced
+    return Concordance(round(value, 12), totals[1] / 2, right, known)

@@ -21,7 +21,7 @@ from reportgen.tasks.survival import columns
 from reportgen.tasks.survival.columns import Kind
 from reportgen.tasks.survival.task import Horizon
 
-# Their pairs are counted exactly, on one machine, which takes 220 bytes for each. Each further model or column of
+# Their pairs are counted exactly, on one machine, which takes 70 bytes for each. Each further model or column of
 # groups counts them again.
 MOST_SUBJECTS = 25_000_000
 

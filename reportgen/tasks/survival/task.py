@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import field, replace
 from functools import partial
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -18,8 +18,10 @@ from reportgen.core.stats.contrasts import Readings
 from reportgen.core.stats.tally import Buckets, Tally
 from reportgen.core.task import Plan, Profile, Setup
 from reportgen.core.task_protocols import FirstPass, ListsMistakes, Mistakes, Variable
+from reportgen.read.joining import release_memory
 from reportgen.tasks.survival import estimators, groups, metrics
-from reportgen.tasks.survival.estimators import Curve, Pairs, Subjects
+from reportgen.tasks.survival.cohort import Cohort, Subjects
+from reportgen.tasks.survival.estimators import Concordance, Curve
 from reportgen.tasks.survival.groups import Calibration, RiskGroups
 
 SCAN_BANDS = 12
@@ -66,11 +68,6 @@ def _subjects(cases: Cases, output: Output) -> Subjects:
     return Subjects(cases.truth, cases.named["event"] > 0, risk, cases.weights)
 
 
-def _together(profile: Profile[tuple[Subjects, ...]]) -> Subjects:
-    subjects = Subjects(*map(np.concatenate, zip(*profile.notes, strict=True)))
-    return subjects.take(estimators.in_turn(subjects))
-
-
 def _keys(subjects: Subjects) -> Array:
     """Subjects with the same time, event and risk have the same pairs."""
     return scramble(scramble(scramble(bits(subjects.time)) + subjects.event) + bits(subjects.risk))
@@ -106,7 +103,7 @@ def risks_off(e: Evaluation[SurvivalDetails]) -> Outcome:
 
 
 @frozen
-class Survival(FirstPass[tuple[Subjects, ...], SurvivalPlan], ListsMistakes):
+class Survival(FirstPass[Cohort, SurvivalPlan], ListsMistakes):
     horizon: Horizon = field(default_factory=Horizon)
 
     name = "survival"
@@ -131,34 +128,46 @@ class Survival(FirstPass[tuple[Subjects, ...], SurvivalPlan], ListsMistakes):
     def variables(self, cases: Cases, output: Output) -> Iterator[Variable]:
         return iter(())
 
-    def notes(self, cases: Cases, output: Output) -> tuple[Subjects, ...]:
-        return (_subjects(cases, output),)
+    def notes(self, cases: Cases, output: Output) -> Cohort:
+        time, event, risk, weight = _subjects(cases, output)
+        # Copies, which hold on to none of the batch.
+        return Cohort(
+            Subjects(time.copy(), event, risk.copy(), weight.astype(np.uint8 if cases.weight is None else float))
+        )
 
-    def plan(self, profile: Profile[tuple[Subjects, ...]]) -> SurvivalPlan:
-        subjects = _together(profile)
-        censoring, keys = Curve.of(subjects, of_censoring=True), _keys(subjects)
-        order = np.argsort(keys)
-        exact, influences = {}, {}
-
-        def note(key: str, found: Pairs) -> None:
-            exact[key], influence = estimators.concordance(found, subjects.weight)
-            influences[key] = influence[order]
-
-        keys.sort()
+    def _concordances(self, subjects: Subjects, censoring: Curve) -> Iterator[tuple[str, Concordance]]:
+        """Harrell's comes last."""
+        ranks, of = estimators.ranks_of(subjects.risk), partial(estimators.concordance, subjects)
         if self.horizon.time is not None:
-            note(metrics.AUC.key, estimators.pairs_across(subjects, *_sides(subjects, censoring, self.horizon.time)))
-        for_censoring = [estimators.inverse(censoring.at(subjects.time)) ** 2] if self.wants(metrics.UNO.needs) else []
-        found = estimators.pairs(subjects, [*for_censoring, 1.0])
-        if for_censoring:
-            note(metrics.UNO.key, next(found))
-        note(metrics.HARRELL.key, plain := next(found))
-        misplaced = np.nan_to_num(1 - ratio(plain.right, plain.known), copy=False)[order]
-        return SurvivalPlan(exact, keys, influences, misplaced, censoring, float(subjects.weight @ plain.known / 2))
+            sides = partial(_sides, censoring=censoring, horizon=self.horizon.time)
+            yield metrics.AUC.key, of(estimators.pairs_across(subjects, ranks, sides))
+        pairs = partial(estimators.pairs, subjects, ranks, estimators.outlasting(subjects, ranks))
+        if self.wants(metrics.UNO.needs):
+            yield metrics.UNO.key, of(pairs(lambda times: estimators.inverse(censoring.at(times)) ** 2))
+        yield metrics.HARRELL.key, of(pairs())
+
+    def plan(self, profile: Profile[Cohort]) -> SurvivalPlan:
+        subjects = profile.notes.in_turn
+        censoring, exact, influences = Curve.of(subjects, of_censoring=True), {}, {}
+        for key, found in self._concordances(subjects, censoring):
+            exact[key], influences[key] = found.value, found.influence
+        release_memory()
+        keys = np.empty(profile.rows, np.uint64)
+        for part in subjects.stretches:
+            keys[part] = _keys(subjects.take(part))
+        order = np.argsort(keys)
+        keys.sort()
+        for each in (*influences.values(), found.misplaced):
+            each[:] = each[order]
+        return SurvivalPlan(exact, keys, influences, found.misplaced, censoring, found.pairs)
 
     def tally(self, cases: Cases, output: Output, plan: SurvivalPlan, buckets: Buckets) -> Tally:
         subjects = _subjects(cases, output)
         places = plan.places(subjects)
-        values = {"events": subjects.event, **{key: each[places] for key, each in plan.influences.items()}}
+        values = {
+            "events": subjects.event,
+            **{key: each[places].astype(float) for key, each in plan.influences.items()},
+        }
         if self.horizon.time is not None:
             early, late = _sides(subjects, plan.censoring, self.horizon.time)
             values |= {"early": early, "late": late, "seen early": early > 0, "seen late": late > 0}
@@ -180,9 +189,12 @@ class Survival(FirstPass[tuple[Subjects, ...], SurvivalPlan], ListsMistakes):
     def symptoms(self, sample: Cases, is_named: bool) -> list[Symptom]:
         """Any model misplaces middling risks often, so a slice must exceed what its risks explain."""
         subjects = _subjects(sample, sample.outputs[0])
-        order = estimators.in_turn(subjects)
-        (found,) = estimators.pairs(subjects.take(order))
-        misplaced = np.nan_to_num(1 - ratio(found.right, found.known), nan=0.5)[np.argsort(order)]
+        order = np.argsort(subjects.turns)
+        in_turn = subjects.take(order)
+        ranks = estimators.ranks_of(in_turn.risk)
+        found = estimators.pairs(in_turn, ranks, estimators.outlasting(in_turn, ranks))
+        right, known = map(np.concatenate, zip(*found, strict=True))
+        misplaced = np.nan_to_num(1 - ratio(right, known), nan=0.5)[np.argsort(order)]
         times, risks = (Bands.of(each[~np.isnan(each)], SCAN_BANDS) for each in (subjects.time, subjects.risk))
         cells = _cells(times, risks, sample)
         by_cell = means_by(cells, misplaced, sample.weights, 2 * times.count * risks.count)
@@ -194,22 +206,23 @@ class Survival(FirstPass[tuple[Subjects, ...], SurvivalPlan], ListsMistakes):
         """Those whose event was seen, and who are in the wrong order in most of their pairs."""
         assert output.own is not None
         subjects = _subjects(cases, output)
-        misplaced = plan.misplaced[plan.places(subjects)]
+        misplaced = plan.misplaced[plan.places(subjects)].astype(float)
         wrong = np.flatnonzero(subjects.event & (misplaced > 0.5))
         shares = misplaced[wrong]
         return Mistakes(
             wrong, np.zeros(len(wrong), np.intp), shares, output.own[wrong], error=shares.round(SHOWN_DECIMALS)
         )
 
-    def details(self, profile: Profile[Any], plan: SurvivalPlan, tally: Tally, settings: Settings) -> SurvivalDetails:
-        subjects, (horizon, has_probability) = _together(profile), self.horizon
-        subjects = subjects.take(np.flatnonzero(~np.isnan(subjects.risk)))
+    def details(
+        self, profile: Profile[Cohort], plan: SurvivalPlan, tally: Tally, settings: Settings
+    ) -> SurvivalDetails:
+        subjects, (horizon, has_probability) = profile.notes.in_turn, self.horizon
+        answered = subjects._replace(weight=subjects.weight * ~np.isnan(subjects.risk))
         unit = float(tally.total["n"] / tally.effective(lambda s: s["n"]))
-        subjects = subjects._replace(weight=subjects.weight / unit)
         found = SurvivalDetails(horizon=self.horizon, pairs=plan.pairs)
-        if not len(subjects.time):
+        if answered.weight.sum() / unit < groups.FEWEST_IN_CURVE:
             return found
-        found = replace(found, groups=groups.risk_groups(subjects, unit, horizon, settings.redact))
+        found = replace(found, groups=groups.risk_groups(answered, unit, horizon, settings.redact))
         if horizon is None or not has_probability:
             return found
-        return replace(found, calibration=groups.calibration(subjects, horizon, settings.confidence))
+        return replace(found, calibration=groups.calibration(answered, unit, horizon, settings.confidence))
