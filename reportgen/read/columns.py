@@ -324,7 +324,7 @@ class Rows(Mapping[str, Column]):
             yield Rows(columns, self.lines[part])
 
     def take_first(self, count: int) -> "Rows":
-        return self.take(np.arange(min(count, self.count)))
+        return self.take(np.arange(count)) if count < self.count else self
 
     def without(self, rows: Array) -> "Rows":
         return self.take(np.delete(np.arange(self.count), rows)) if len(rows) else self

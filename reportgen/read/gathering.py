@@ -102,6 +102,11 @@ class Room:
         self.share_read = share or 1.0
         self.progress(share)
 
+    @property
+    def expected_rows(self) -> float:
+        """Of a table that is not yet read to its end. Infinite if it does not tell how far it is."""
+        return self.count / self.share_read if self.share_read < 1 else math.inf
+
     def is_exceeded_with(self, rows: Rows) -> bool:
         self.count += rows.count
         return self.count > self.most * min(1, MISJUDGED * self.share_read) and self.count > self.most / LEAST_READ

@@ -37,7 +37,7 @@ from reportgen.read.table import (
 )
 
 # A part holds one bucket at least, so memory grows again past some hundred million rows.
-BUCKETS = 128
+MOST_BUCKETS = 128
 # Grouping rows takes several times the memory that judging them does.
 GROUPING_COST = 3
 # Several parts are worked on at once.
@@ -80,20 +80,25 @@ def _part(pieces: Sequence[list[Rows]], blanks: Sequence[Rows]) -> Part:
     return Part([_in_one_piece(concatenated(own)) if own else blank for own, blank in zip(pieces, blanks, strict=True)])
 
 
-def _through_disk(sides: Sequence[Side], batches: Sequence[Iterator[Rows]], progress: Progress) -> Iterator[Part]:
-    sizes, kept = np.zeros(BUCKETS, int), [Scratch() for _ in sides]
+def _through_disk(
+    sides: Sequence[Side], batches: Sequence[Iterator[Rows]], expected_rows: float, progress: Progress
+) -> Iterator[Part]:
+    """Each bucket costs a file for each batch, so there are no more than the parts call for."""
+    part_rows = max(sides[0].wanted.batch_rows // PARTS_A_BATCH, 1)
+    count = int(min(1 + expected_rows / part_rows, MOST_BUCKETS))
+    sizes, kept = np.zeros(count, int), [Scratch() for _ in sides]
     for side, own, scratch in zip(sides, batches, kept, strict=True):
         for rows, hashes in map(side.keyed, regrouped(own, side.wanted.batch_rows)):
             if rows.count:
-                scratch.add(rows, buckets := _buckets(hashes, BUCKETS))
-                sizes += np.bincount(buckets, minlength=BUCKETS)
+                scratch.add(rows, buckets := _buckets(hashes, count))
+                sizes += np.bincount(buckets, minlength=count)
     gathering.refuse_too_large(sides[0].table, sides[0].wanted, sizes.max())
-    numbers = (np.cumsum(sizes) - sizes) // max(sides[0].wanted.batch_rows // PARTS_A_BATCH, 1)
+    numbers = (np.cumsum(sizes) - sizes) // part_rows
     for number in np.unique(numbers[sizes > 0]):
         members = np.flatnonzero(numbers == number).tolist()
         pieces = [[rows for bucket in members for rows in scratch.bucket(bucket)] for scratch in kept]
         yield _part(pieces, [side.no_rows for side in sides])
-        progress((members[-1] + 1) / BUCKETS)
+        progress((members[-1] + 1) / count)
 
 
 def parts(sides: Sequence[Side], progress: Progress, cost: float = 1) -> Iterator[Part]:
@@ -106,7 +111,7 @@ def parts(sides: Sequence[Side], progress: Progress, cost: float = 1) -> Iterato
             pieces.append(rows)
             if room.is_exceeded_with(rows) and not side.table.in_memory:
                 every = [chain(gathering.released(first), rest) for first, rest in zip(held, batches, strict=True)]
-                yield from _through_disk(sides, every, progress)
+                yield from _through_disk(sides, every, room.expected_rows, progress)
                 return
         if not pieces:
             raise no_rows(side.table.name)

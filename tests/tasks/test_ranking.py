@@ -197,3 +197,11 @@ def test_a_few_mistyped_cells_do_not_hide_where_it_fails(slips, is_scanned):
     table.loc[query % 3 == 0, "score"] *= -1
     table.loc[table.groupby(query).tail(1).index[:slips], "kind"] = "brnad"
     assert ("weak-segment" in findings(document(table))) == is_scanned
+
+
+@pytest.mark.parametrize("other", ["d9", "9"])
+def test_a_document_is_found_among_the_judgements_however_its_number_is_saved(other):
+    """The second result is the relevant one: 007 is not 7, but 7.0 is."""
+    run = f"query,doc,score\nq,007,3\nq, 7.0,2\nq,{other},1\n" + "".join(f"r,x{n},{n}\n" for n in range(200))
+    judged = "query,doc,relevance\nq,7,1\n" + "".join(f"q,y{n},0\n" for n in range(200))
+    assert values(document(write(run), truth_file=write(judged, "judged.csv")))["mrr"] == 1 / 2

@@ -22,6 +22,8 @@ FEWEST_PATTERNS, PATTERN_ROWS = 10, 300
 # A whole number of so many digits fits in 64 bits.
 MOST_DIGITS = 18
 LARGEST_INTEGER = 10**MOST_DIGITS
+# An integer is one id whether it was saved as 7, "7" or 7.0. "007" is other text.
+_INTEGER = rf"(?:0|-?[1-9]\d{{0,{MOST_DIGITS - 1}}})"
 # On fewer cells, threads cost more than they save.
 THREADED_CELLS = 100_000
 # With a smaller share of different texts among a column's first rows, it pays to look each one up.
@@ -48,8 +50,7 @@ def _hash_texts(texts: pa.Array) -> Array:
     if _are_plain_digits(texts):
         return _hash_integers(texts.cast(pa.int64()))
     texts = pc.utf8_trim_whitespace(texts)
-    # An integer hashes alike whether it was saved as 7, "7" or 7.0. "007" is other text.
-    whole = pc.match_substring_regex(texts, rf"^(?:0|-?[1-9]\d{{0,{MOST_DIGITS - 1}}})(?:\.0+)?$")
+    whole = pc.match_substring_regex(texts, rf"^{_INTEGER}(?:\.0+)?$")
     digits = texts.filter(whole)
     if pc.any(pc.match_substring(digits, ".")).as_py():
         digits = pc.replace_substring_regex(digits, r"\.0+$", "")
@@ -100,6 +101,22 @@ def _joined(parts: Iterable[Array]) -> Array:
 
 def hashes(columns: Sequence[Column]) -> Array:
     return _joined(column.remembered(_hash_column) for column in columns)
+
+
+def _spelt_alike(column: Column) -> Any:
+    texts = pc.utf8_trim_whitespace(as_text(column.values))
+    has_points = pc.any(pc.match_substring(texts, ".")).as_py()
+    return pc.replace_substring_regex(texts, rf"^({_INTEGER})\.0+$", r"\1") if has_points else texts
+
+
+def lookup_keys(ours: Column, theirs: Column) -> tuple[Array, Array]:
+    """As hashes, but only for finding our ids among theirs. For texts that seldom recur, that is far quicker."""
+    if not ours.values.type == theirs.values.type == pa.string():
+        return hashes([ours]), hashes([theirs])
+    own, known = _spelt_alike(ours), pa.chunked_array([[""], *_spelt_alike(theirs).chunks])
+    keys = pc.index_in(pa.chunked_array([*own.chunks, *known.chunks[1:]], pa.string()), known).fill_null(len(known))
+    found = np.asarray(keys).astype(np.uint64)
+    return found[: len(own)], found[len(own) :]
 
 
 def quick_hashes(columns: Sequence[Column]) -> Array:

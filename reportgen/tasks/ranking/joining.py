@@ -27,8 +27,8 @@ from reportgen.tasks.ranking.columns import Columns, ranking_terms
 RELEVANCE = "relevance"
 
 
-def _known(column: Column) -> Array:
-    hashes = ids.hashes([column])
+def _known(column: Column, hashes: Array | None = None) -> Array:
+    hashes = ids.hashes([column]) if hashes is None else hashes
     if (hashes == ids.BLANK).any():
         raise column.error(int((hashes == ids.BLANK).argmax()), "is an empty id", "Give every row one.")
     return hashes
@@ -83,7 +83,9 @@ def _graded(
     assert found.query and found.item
     asked, firsts, queries = _known(rows[found.query]), regrouping.first_rows(cases), _known(judged[names.query])
     grades = as_numbers(judged[names.grade]).numbers() if names.grade else np.ones(judged.count)
-    pairs, own_pairs = scramble(queries) + _known(judged[names.item]), scramble(asked) + _known(rows[found.item])
+    items = rows[found.item], judged[names.item]
+    own_items, judged_items = map(_known, items, ids.lookup_keys(*items))
+    pairs, own_pairs = scramble(queries) + judged_items, scramble(asked) + own_items
     distinct = regrouping.numbered(pairs)
     first_judged = regrouping.first_rows(distinct)[distinct]
     if (clash := np.abs(grades - grades[first_judged]) > 0).any():
