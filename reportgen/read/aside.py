@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from reportgen.core.data.arrays import Array, uniform
+from reportgen.core.data.arrays import Array, cache_sized, uniform
 from reportgen.core.data.frozen import frozen
 from reportgen.read.columns import Rows, line_numbers
 from reportgen.read.joining import concatenated
@@ -21,7 +21,7 @@ SAMPLE_ROWS = 40_000
 
 def is_drawn(lines: Array | range, share: float) -> Array:
     """A smaller share draws some of the rows that a larger one does."""
-    return np.asarray(uniform(line_numbers(lines)) < share)
+    return np.concatenate([uniform(part) < share for part in cache_sized(line_numbers(lines))])
 
 
 def places_of(lines: Array | range, wanted: Array) -> Array:

@@ -11,6 +11,7 @@ from reportgen.core.data.cases import Cases
 from reportgen.core.data.frozen import frozen
 from reportgen.core.data.settings import MORE_ERRORS
 from reportgen.core.stats.contrasts import Contrast, Readings
+from reportgen.core.stats.distribution import bin_of
 
 Kind = Literal["loss", "surprise", "lean", "trailing"]
 """A loss is only larger, as it is among any model's hard cases. The others are faults: the model's own probabilities or
@@ -69,4 +70,4 @@ class Bands:
         return len(self.starts) + 1
 
     def __call__(self, scores: Array) -> Array:
-        return np.searchsorted(self.starts, scores, "right")
+        return bin_of(np.append(-np.inf, self.starts), scores)

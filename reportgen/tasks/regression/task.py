@@ -275,15 +275,16 @@ class Regression(
 
     def notes(self, cases: Cases, output: Output) -> RegressionNotes:
         extremes = examples = None
+        errors = self.case_loss(cases, output)
         if self.wants("error_ranks"):
-            truth, largest = cases.truth, float(self.case_loss(cases, output).max())
+            truth, largest = cases.truth, float(errors.max())
             extremes = Extremes(largest, float(truth.min()), float(truth.max()), float(truth @ cases.weights))
         if self.detailed:
             examples = Examples.of(cases, _predicted(output))
         series = None
         if self.detailed and self.forecasting:
             series = SeriesNotes.of(cases, output, self.forecasting, interval_metrics.main_interval(self.bounds))
-        steps = Steps.of(cases.truth, _predicted(output)) if self.detailed and not self.forecasting else None
+        steps = Steps.of(cases.truth, _predicted(output), errors) if self.detailed and not self.forecasting else None
         return RegressionNotes(extremes, examples, series, scaled_weights(cases) if self.wants("past") else None, steps)
 
     def settled(self, profile: Profile[RegressionNotes]) -> Self:

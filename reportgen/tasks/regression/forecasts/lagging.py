@@ -20,22 +20,24 @@ class Lagging:
 
 @frozen
 class Steps:
-    """Sums over the steps from row to row. Rises count 1 and falls -1, less their mean."""
+    """Sums over the steps from row to row."""
 
     count: int
     together: Array
-    """Of the prediction's step times the truth's in the same row, the row above and the row below."""
+    """The prediction's rises times the truth's, as 1 or -1 less their mean: in that row, above it, and below it."""
     absolute: float
     naive_absolute: float
 
     @classmethod
-    def of(cls, truth: Array, pred: Array) -> "Steps":
+    def of(cls, truth: Array, pred: Array, errors: Array) -> "Steps":
+        """The errors are absolute."""
         if len(truth) <= FEWEST_STEPS:
             return cls(0, np.zeros(3), 0, 0)
-        changes = np.diff(truth)
-        actual, said = (signs - signs.mean() for signs in (np.sign(changes), np.sign(np.diff(pred))))
-        together = np.array([said @ actual, said[1:] @ actual[:-1], said[:-1] @ actual[1:]])
-        return cls(len(changes), together, float(np.abs(pred - truth)[1:].sum()), float(np.abs(changes).sum()))
+        rose, said_so = truth[1:] > truth[:-1], pred[1:] > pred[:-1]
+        pairs = ((said_so, rose), (said_so[1:], rose[:-1]), (said_so[:-1], rose[1:]))
+        by_chance = np.count_nonzero(rose) * np.count_nonzero(said_so) / len(rose)
+        together = 4 * (np.array([np.count_nonzero(ours & theirs) for ours, theirs in pairs]) - by_chance)
+        return cls(len(rose), together, float(errors[1:].sum()), float(np.abs(np.diff(truth)).sum()))
 
     def __add__(self, other: "Steps") -> "Steps":
         return Steps(*(ours + theirs for ours, theirs in zip(vars(self).values(), vars(other).values(), strict=True)))
