@@ -32,7 +32,6 @@ def shuffled(table):
         ("day", np.arange(28), 1),
         ("day", np.arange(28), 300),
         ("year", np.arange(2000, 2020), 3),
-        ("target_idx", np.arange(28), 1),
     ],
 )
 def test_evenly_spaced_times_make_a_forecast_in_any_order(name, times, stores, order):
@@ -51,8 +50,9 @@ def test_uneven_dates_are_the_time_only_if_the_rows_follow_them():
         series("date_of_birth", DAYS),
         series("day", np.random.default_rng(0).integers(1, 366, 200)),
         series("month", np.arange(12), 10),
+        series("target_idx", np.arange(28), 3),
     ],
-    ids=["births", "days of the year", "months"],
+    ids=["births", "days of the year", "months", "outputs"],
 )
 def test_an_input_is_no_time(table):
     assert "time" not in document(table)["choices"]

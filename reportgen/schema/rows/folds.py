@@ -26,8 +26,9 @@ MOST_RESAMPLES = 5000
 # As caret and rsample name samples that were drawn at random. A bootstrap leaves this share of the cases to test on,
 # and their random splits a smaller one, unless told otherwise.
 _DRAWN, OUT_OF_BAG = re.compile(r"(?:Resample|Bootstrap)\d+"), 1 / math.e
-# Cases are seldom dealt into more folds than this. More of one size are most often repeats or random splits of a fifth.
-USUAL_FOLDS, USUAL_SHARE = 10, 0.2
+# Cases are seldom dealt into more folds than this. More of one size are most often repeats or random splits, which
+# seldom hold more than this share.
+USUAL_FOLDS, USUAL_SHARE = 10, 0.25
 # As rsample writes them into "id" and "id2".
 _RSAMPLE = re.compile(r"(?:Fold|Repeat|Resample|Bootstrap|Slice)\d+|Apparent")
 _REPEAT = re.compile(r"(?i)rep(?:eat)?[ _]?(\d+)")

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from reportgen.core.data.arrays import Array, sorted_distinct
+from reportgen.core.data.arrays import Array
 from reportgen.errors import InputError, quoted
 from reportgen.options import Options
 from reportgen.read import dates, numbers, times
@@ -16,16 +16,8 @@ from reportgen.schema.engine.proposals import Strength
 from reportgen.schema.engine.rules import ColumnRule, Search, by_option
 from reportgen.schema.engine.schema import Schema, Time
 from reportgen.schema.engine.survey import Survey
-from reportgen.schema.rows import split_times
+from reportgen.schema.rows import split_times, time_signs
 
-# More than the weeks of a year, so that the column is no place in a cycle, such as the day of the month.
-MANY_STEPS, MONTHS = 60, 12
-# Fewer dates may be evenly spaced by chance.
-FEWEST_DATES = 4
-# Where series follow one another, the time falls back at the start of each.
-MOST_FALLS = 0.1
-# Times are evenly spaced if this share of the gaps are within that share of the usual one, as months and workdays are.
-USUAL_GAPS, GAP_SLACK = 0.6, 0.15
 # So that a very wide table costs no time.
 MOST_LOOKED_AT, MOST_READ = 200, 3
 
@@ -58,16 +50,26 @@ def named(head: Rows, columns: Iterable[str]) -> list[str]:
     return sorted(found, key=lambda name: not (is_target(name) or is_one_of(name, row_words.STEPS)))
 
 
-def _predicted_amounts(rows: Rows) -> list[str]:
-    said = [name for name in rows if names.role(name) == "pred" and hints.holds_numbers(rows[name])]
-    return [name for name in said if hints.distinct(rows[name]) > MONTHS]
+def horizon_names(head: Rows) -> str:
+    """Unless the time is called a target or has another date beside it, "h" may be the hour."""
+    is_ahead = "h" in head and (any(map(is_target, head)) or sum(map(dates.is_date, head.values())) > 1)
+    return f"{row_words.HORIZONS} h" if is_ahead else row_words.HORIZONS
 
 
-def _counts_time(name: str) -> bool:
-    """Such as "day", "d_num" and "target_idx"."""
+def _is_backtest(head: Rows) -> bool:
+    called = f"{horizon_names(head)} {row_words.CUTOFFS}"
+    return any(is_one_of(name, called) or has_word(name, "horizon") for name in head)
+
+
+def _counts_time(head: Rows, name: str) -> bool:
+    """Such as "day" and "d_num". Outside a backtest, "target_idx" may be the number of a class."""
     about = "".join(other_words(name, row_words.COUNT_FILLER))
-    is_of_target = not about and has_word(name, "target") and len(words(name)) > 1
-    return is_of_target or is_one_of(about, row_words.COUNTED_TIMES)
+    is_of_target = not about and has_word(name, "target") and len(words(name)) > 1 and _is_backtest(head)
+    return (is_of_target or is_one_of(about, row_words.COUNTED_TIMES)) and head[name].shape == "whole"
+
+
+def _last_moment(column: Column) -> float:
+    return max((float(each.max(initial=-np.inf)) for each in time_signs.readings(column)), default=-np.inf)
 
 
 def _unnamed(head: Rows, columns: Sequence[str]) -> list[str]:
@@ -77,10 +79,10 @@ def _unnamed(head: Rows, columns: Sequence[str]) -> list[str]:
     """
     texts = [name for name in columns[:MOST_LOOKED_AT] if head[name].shape == "text" and not names.is_id(name)]
     dated = [name for name in texts if not has_word(name, row_words.OTHER_DATES) and dates.is_date(head[name])]
-    counted = [name for name in columns if _counts_time(name) and head[name].shape == "whole"]
+    counted = [name for name in columns if _counts_time(head, name)]
     counted.sort(key=lambda name: not split_times.finer_columns(head, name, columns))
-    dated.sort(key=lambda name: (is_of_issue(name), -_readings(head[name])[0].mean()))
-    return [*dated, *(counted if _predicted_amounts(head) else ())][:MOST_READ]
+    dated.sort(key=lambda name: (is_of_issue(name), -_last_moment(head[name])))
+    return [*dated, *(counted if time_signs.predicted_amounts(head) else ())][:MOST_READ]
 
 
 def candidates(head: Rows, columns: Sequence[str], options: Options) -> list[str]:
@@ -89,64 +91,14 @@ def candidates(head: Rows, columns: Sequence[str], options: Options) -> list[str
     return [*found, *(part for name in found for part in split_times.finer_columns(head, name, columns).values())]
 
 
-def _runs_on(moments: Array) -> bool:
-    """Whether the rows stand in their order, or that of the latest first, perhaps series by series."""
-    steps = np.diff(moments)
-    falls = min(np.count_nonzero(steps < 0), np.count_nonzero(steps > 0))
-    is_long = len(sorted_distinct(moments)) > MONTHS
-    return bool(steps.any() and (not falls or (is_long and falls <= MOST_FALLS * np.count_nonzero(steps))))
-
-
-def _is_a_grid(moments: Array, fewest: int) -> bool:
-    """Whether evenly spaced times each stand equally often, as no input of a random sample does."""
-    distinct, counts = np.unique(moments, return_counts=True)
-    if len(distinct) < fewest or np.ptp(counts):
-        return False
-    gaps = np.diff(distinct)
-    return bool(np.mean(np.abs(gaps / np.median(gaps) - 1) < GAP_SLACK) >= USUAL_GAPS)
-
-
-def _readings(column: Column) -> list[Array]:
-    try:
-        forms = [dates.date_format(column, None)]
-    except dates.WhichOrder:
-        forms = ["dmy", "mdy"]
-    found = [times.seconds(column, form) for form in forms if form] or [np.zeros(1)]
-    return [moments[np.isfinite(moments)] for moments in found]
-
-
-def _shows_time(rows: Rows, name: str) -> bool:
-    """By its values. Numbers that only rise take a second sign, as "month" may also be an input."""
-    if rows[name].shape == "text":
-        return any(_runs_on(moments) or _is_a_grid(moments, FEWEST_DATES) for moments in _readings(rows[name]))
-    finer = split_times.finer_columns(rows, name, list(rows))
-    steps = split_times.moments(rows, name, "ymd", finer) if finer else rows[name].parsed.values
-    steps = steps[np.isfinite(steps)]
-    if finer:
-        return _runs_on(steps) or _is_a_grid(steps, FEWEST_DATES)
-    is_forecast = any(has_word(other, "forecast") for other in _predicted_amounts(rows))
-    return (
-        _is_a_grid(steps, MONTHS + 1)
-        or sum([_runs_on(steps), len(sorted_distinct(steps)) >= MANY_STEPS, is_forecast]) > 1
-    )
-
-
-def horizon_names(head: Rows) -> str:
-    """Unless the time is called a target or has another date beside it, "h" may be the hour."""
-    is_ahead = "h" in head and (any(map(is_target, head)) or sum(map(dates.is_date, head.values())) > 1)
-    return f"{row_words.HORIZONS} h" if is_ahead else row_words.HORIZONS
-
-
 def _by_values(survey: Survey) -> list[str]:
     """Beside a horizon or a cutoff, some column must be the time."""
-    head, rows = survey.head, survey.reviewed.rows
-    of_backtests = f"{horizon_names(head)} {row_words.CUTOFFS}"
-    is_backtest = any(is_one_of(name, of_backtests) or has_word(name, "horizon") for name in head)
-    return [name for name in _unnamed(head, survey.free) if is_backtest or _shows_time(rows, name)][:1]
+    possible, rows = _unnamed(survey.head, survey.free), survey.reviewed.rows
+    return [name for name in possible if _is_backtest(survey.head) or time_signs.shows_time(rows, name)][:1]
 
 
 def is_among(rows: Rows, columns: Sequence[str]) -> bool:
-    return bool(named(rows, columns)) or any(_shows_time(rows, name) for name in _unnamed(rows, columns))
+    return bool(named(rows, columns)) or any(time_signs.shows_time(rows, name) for name in _unnamed(rows, columns))
 
 
 def _either_way(column: Column) -> Time | None:

@@ -209,9 +209,9 @@ def drawn(splitter, name, rows=400):
 @pytest.mark.parametrize(
     ("table", "repeats"),
     [
-        (drawn(ShuffleSplit(25, test_size=0.2, random_state=0), "fold"), 5),
-        (drawn(StratifiedShuffleSplit(25, test_size=0.2, random_state=0), "fold"), 5),
-        (drawn(ShuffleSplit(10, test_size=0.2, random_state=0), "seed"), 2),
+        (drawn(ShuffleSplit(25, test_size=0.25, random_state=0), "fold"), 6.25),
+        (drawn(StratifiedShuffleSplit(25, test_size=0.25, random_state=0), "fold"), 6.25),
+        (drawn(ShuffleSplit(10, test_size=0.25, random_state=0), "seed"), 2.5),
         (pd.concat([drawn(RepeatedKFold(n_repeats=1, random_state=n), "seed").assign(seed=n) for n in range(3)]), 3),
     ],
     ids=["random splits", "stratified splits", "seeds", "seeds on one test set"],
