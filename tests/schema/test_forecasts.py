@@ -227,3 +227,22 @@ def test_the_past_may_be_saved_in_another_way():
         "p.parquet"
     )
     assert values(read(HEAD + "7,15/01/2025,14/01/2025,7,6\n", past="p.parquet"))["mase"] == 0.5
+
+
+@pytest.mark.parametrize("slip", ["NORTH", "North.", "Ｎｏｒｔｈ"])
+def test_a_series_that_is_spelt_in_two_ways_is_a_question(slip):
+    table = panel("store", series=2).assign(store=["North"] * 120 + ["South"] * 120)
+    table.loc[7, "store"] = slip
+    with pytest.raises(reportgen.ReportgenError, match=r'row 8.*another spelling of the series "North"'):
+        document(table)
+
+
+def test_names_that_differ_in_case_are_two_series_if_they_share_their_times():
+    assert document(panel("store", series=2).assign(store=["a"] * 120 + ["A"] * 120))["choices"]["series"] == ["store"]
+
+
+def test_an_accent_that_stands_apart_makes_no_other_series():
+    table = panel("store", series=2).assign(store=["Caf\u00e9"] * 120 + ["Bar"] * 120)
+    expected = values(document(table))
+    table.loc[7, "store"] = "Cafe\u0301"
+    assert values(document(table)) == expected

@@ -3,11 +3,14 @@
 import csv
 import io
 import re
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
 
 import numpy as np
+import pyarrow as pa
 
 from reportgen.read import names as name_text
 from reportgen.read import numbers
@@ -38,6 +41,30 @@ def canonical(text: str) -> str:
 
 def loosely(text: str) -> str:
     return canonical(text).casefold()
+
+
+def _composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text.strip())
+
+
+def with_one_form(column: Column) -> Column:
+    """An accent may be part of its letter, or stand after it. Both look the same."""
+    if column.shape != "text" or all(map(str.isascii, column.spellings.texts)):
+        return column
+    codes, texts, _ = column.spellings
+    return replace(
+        column, values=pa.chunked_array([pa.DictionaryArray.from_arrays(codes, list(map(_composed, texts)))])
+    )
+
+
+def near_twins(column: Column) -> Iterator[tuple[int, int]]:
+    """The code of each spelling that differs from a commoner one only in case, width or a full stop, and that one's."""
+    _, texts, counts = column.spellings
+    usual: dict[str, int] = {}
+    for code in sorted(range(len(texts)), key=lambda code: -counts[code]):
+        first = usual.setdefault(loosely(texts[code]).removesuffix("."), code)
+        if _composed(texts[first]) != _composed(texts[code]):
+            yield code, first
 
 
 def is_integer(label: str) -> bool:

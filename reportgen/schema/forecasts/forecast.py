@@ -18,6 +18,7 @@ from reportgen.read.columns import Column, Rows, lines_of
 from reportgen.read.names import has_word, is_one_of, other_words
 from reportgen.schema.clues import conventions as known
 from reportgen.schema.clues import hints, names, row_words
+from reportgen.schema.clues.spelling import near_twins, with_one_form
 from reportgen.schema.engine.given import says_forecast
 from reportgen.schema.engine.proposals import Strength
 from reportgen.schema.engine.rules import ColumnRule, Group, Search, by_option, together
@@ -64,7 +65,7 @@ class Places(NamedTuple):
 
 
 def series_hashes(columns: Sequence[Column], count: int) -> Array:
-    return ids.hashes(columns) if columns else np.zeros(count, np.uint64)
+    return ids.hashes(list(map(with_one_form, columns))) if columns else np.zeros(count, np.uint64)
 
 
 def places(when: Time, columns: ForecastColumns, rows: Rows) -> Places:
@@ -192,6 +193,18 @@ def refuse_unsound(found: Places, columns: ForecastColumns, when: Time, rows: Ro
     problem = f"{rows.file}: {noun} {second} repeats the {listed(columns.key(when))} of {noun} {first}."
     remedy = "Remove the repeats. If they differ, name what tells them apart with `series`, `cutoff` or `model_column`."
     raise InputError(problem, remedy)
+
+
+def _refuse_two_spellings(found: Places, series: Sequence[str], rows: Rows) -> None:
+    """A series would be cut in two. Names such as "a" and "A" are two only if they are forecast for one time."""
+    for column in (rows[name] for name in series if rows[name].shape == "text"):
+        codes, texts, _ = column.spellings
+        for code, usual in islice(near_twins(column), MOST_LOOKED_AT):
+            others = series_hashes([rows[name] for name in series if name != column.name], rows.count)
+            own, theirs = (found._replace(series=others).take(codes == each).hashes() for each in (code, usual))
+            if not np.isin(own, theirs).any():
+                problem = f"may be another spelling of the series {quoted(texts[usual])}"
+                raise column.error(int(np.argmax(codes == code)), problem, "Spell each series in one way.")
 
 
 def _is_regular(found: Places, when: Time, is_whole: bool) -> bool:
@@ -346,9 +359,13 @@ def _is_a_forecast(survey: Survey, columns: ForecastColumns) -> bool:
     found = places(when, columns, rows)
     if is_declared:
         refuse_unsound(found, columns, when, rows)
-        return not np.isnan(found.time).all()
-    _refuse_impossible(found, columns, when, rows)
-    return not len(ids.repeated(found.hashes())) and _is_regular(found, when, survey.whole)
+        is_forecast = not np.isnan(found.time).all()
+    else:
+        _refuse_impossible(found, columns, when, rows)
+        is_forecast = not len(ids.repeated(found.hashes())) and _is_regular(found, when, survey.whole)
+    if is_forecast and survey.whole:
+        _refuse_two_spellings(found, columns.series, rows)
+    return is_forecast
 
 
 def _with_forecast(survey: Survey) -> Schema:
