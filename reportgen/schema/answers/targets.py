@@ -92,7 +92,8 @@ def _called_truths(header: Sequence[str]) -> list[str]:
 def _stack_candidate(head: Rows, options: Options) -> str | None:
     """A "target" may be the truth itself, and at a forecast hub it names the horizon."""
     free = [name for name in free_columns(options, head) if name not in (*options.by, *options.protected)]
-    for name in free:
+    called = f"{row_words.SCORERS} {row_words.TARGET_COLUMNS} {row_words.TARGETS_OR_INPUTS}"
+    for name in (name for name in free if is_one_of(name, called)):
         if head[name].shape != "text" or any(is_one_of(other, known.QUANTILE_LEVELS) for other in head):
             continue
         others = [other for other in free if other != name]

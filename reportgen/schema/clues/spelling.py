@@ -47,14 +47,16 @@ def _composed(text: str) -> str:
     return unicodedata.normalize("NFC", text.strip())
 
 
+def _composed_column(column: Column) -> Column:
+    codes, texts, _ = column.spellings
+    values = pa.DictionaryArray.from_arrays(codes, list(map(_composed, texts)))
+    return replace(column, values=pa.chunked_array([values]))
+
+
 def with_one_form(column: Column) -> Column:
     """An accent may be part of its letter, or stand after it. Both look the same."""
-    if column.shape != "text" or all(map(str.isascii, column.spellings.texts)):
-        return column
-    codes, texts, _ = column.spellings
-    return replace(
-        column, values=pa.chunked_array([pa.DictionaryArray.from_arrays(codes, list(map(_composed, texts)))])
-    )
+    is_plain = column.shape != "text" or all(map(str.isascii, column.spellings.texts))
+    return column if is_plain else column.remembered(_composed_column)
 
 
 def near_twins(column: Column) -> Iterator[tuple[int, int]]:

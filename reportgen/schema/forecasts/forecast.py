@@ -198,11 +198,14 @@ def refuse_unsound(found: Places, columns: ForecastColumns, when: Time, rows: Ro
 def _refuse_two_spellings(found: Places, series: Sequence[str], rows: Rows) -> None:
     """A series would be cut in two. Names such as "a" and "A" are two only if they are forecast for one time."""
     for column in (rows[name] for name in series if rows[name].shape == "text"):
+        twins = list(islice(near_twins(column), MOST_LOOKED_AT))
+        if not twins:
+            continue
         codes, texts, _ = column.spellings
-        for code, usual in islice(near_twins(column), MOST_LOOKED_AT):
-            others = series_hashes([rows[name] for name in series if name != column.name], rows.count)
-            own, theirs = (found._replace(series=others).take(codes == each).hashes() for each in (code, usual))
-            if not np.isin(own, theirs).any():
+        others = series_hashes([rows[name] for name in series if name != column.name], rows.count)
+        hashes = found._replace(series=others).hashes()
+        for code, usual in twins:
+            if not np.isin(hashes[codes == code], hashes[codes == usual]).any():
                 problem = f"may be another spelling of the series {quoted(texts[usual])}"
                 raise column.error(int(np.argmax(codes == code)), problem, "Spell each series in one way.")
 
