@@ -24,7 +24,7 @@ from reportgen.core.data.timeline import Forecasting
 from reportgen.errors import InputError
 from reportgen.options import Options
 from reportgen.read.columns import Rows
-from reportgen.read.gathering import sampled
+from reportgen.read.gathering import Gathered, sampled
 from reportgen.read.table import Progress, Table
 from reportgen.schema.clues.names import HINTS
 from reportgen.schema.engine.schema import Model, Schema
@@ -172,11 +172,13 @@ def _of_model(schema: Schema, model: str) -> Schema:
     return replace(schema, models=tuple(replace(each, stacked=model) for each in schema.models))
 
 
-def _with_a_row_a_case(surveyed: Survey, schema: Schema, progress: Progress) -> tuple[Table, Rows, Forecasting | None]:
+def _with_a_row_a_case(
+    surveyed: Survey, schema: Schema, progress: Progress
+) -> tuple[Table, Gathered, Forecasting | None]:
     """A table in which no row needs any other to become a case, and a sample of it."""
     table, wanted, forecasting = surveyed.table, surveyed.wanted, None
     if not (schema.stack or schema.forecast):
-        return table, surveyed.rows, None
+        return table, Gathered(surveyed.rows, surveyed.count, whole=False), None
     every, count = [schema], surveyed.count
     if schema.stack:
         table = SideBySide(table, wanted, schema, surveyed.rows)
@@ -186,17 +188,17 @@ def _with_a_row_a_case(surveyed: Survey, schema: Schema, progress: Progress) -> 
         forecasting = table.forecasting
     names = list(dict.fromkeys(name for each in every for name in columns_of(each)))
     found = sampled(table, wanted.of(names), HINTS, progress)
-    return found.copy or table, found.rows, forecasting
+    return found.copy or table, found, forecasting
 
 
 def in_batches(surveyed: Survey, schema: Schema, progress: Progress) -> Dataset:
     table, sample, forecasting = _with_a_row_a_case(surveyed, schema, progress)
 
     def streamed(name: str, own: Schema) -> Dataset:
-        source = Streamed(table, surveyed.wanted, own, sample, progress, forecasting)
+        source = Streamed(table, surveyed.wanted, own, sample.rows, progress, forecasting)
         if not len(source.sample):
             raise _no_cases(table.name, source.in_sample.dropped)
-        source = source.with_order()
+        source = source.with_order(sample.count)
         if forecasting:
             source = replace(source, forecasting=described(forecasting, replace(source, keeps_unanswered=True)))
         return Dataset(name, own, source, source.dropped, forecasting=source.forecasting)
@@ -212,5 +214,5 @@ def in_batches(surveyed: Survey, schema: Schema, progress: Progress) -> Dataset:
         of_models = {name: _of_model(schema, name) for name in schema.stack.models}
         first, *rivals = (with_splits(streamed(name, own), own) for name, own in of_models.items())
         return replace(first, model=first.name, rivals=rivals)
-    has_rival_gaps = len(schema.models) > 1 and _has_gaps_beside_rivals(schema, convert(schema, sample).dropped)
+    has_rival_gaps = len(schema.models) > 1 and _has_gaps_beside_rivals(schema, convert(schema, sample.rows).dropped)
     return with_splits(_rivals_apart(schema, streamed) if has_rival_gaps else streamed(table.name, schema), schema)

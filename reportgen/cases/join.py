@@ -15,7 +15,6 @@ from reportgen.read.columns import NO_LINE, Column, Rows, line_numbers
 from reportgen.read.generated_labels import term
 from reportgen.read.joining import concatenated
 from reportgen.read.shuffle import Combine, Part, Shuffled, Side, parts
-from reportgen.read.summary_rows import without_summary_rows
 from reportgen.read.table import Note, Progress, Table, Wanted
 from reportgen.schema.clues.names import HINTS
 from reportgen.schema.rows import ids
@@ -145,8 +144,7 @@ class _Keys:
     key: Sequence[str]
     seen: int = 0
 
-    def __call__(self, batch: Rows) -> tuple[Rows, Array]:
-        rows = without_summary_rows(batch, HINTS)[0]
+    def __call__(self, rows: Rows) -> tuple[Rows, Array]:
         if self.key:
             return rows, ids.hashes([rows[name] for name in self.key])
         self.seen += rows.count
@@ -171,7 +169,7 @@ class JoinedTable(Shuffled):
         own = [*(name for name in wanted.names if name not in borrowed), *links]
         other = [*(borrowed[name] for name in wanted.names if name in borrowed), *links.values()]
         sides = [
-            Side(table, wanted.of(list(dict.fromkeys(names)) or table.names[:1]), _Keys(key))
+            Side(table, wanted.of(list(dict.fromkeys(names)) or table.names[:1]), _Keys(key), HINTS)
             for table, names, key in ((self.ours, own, list(keys)), (self.theirs, other, list(keys.values())))
         ]
         return sides, partial(_of_part, self.join, wanted.names)
@@ -183,7 +181,7 @@ class JoinedTable(Shuffled):
             if not part.is_all:
                 yield combine(part)
                 continue
-            (ours, our_notes), (theirs, their_notes) = (without_summary_rows(rows, HINTS) for rows in part.sides)
-            self.notes = [*self.notes, *(note for note in our_notes + their_notes if note not in self.notes)]
+            ours, theirs = part.sides
+            self.notes = [*self.notes, *(note for note in part.notes if note not in self.notes)]
             rows, self.unpredicted = _paired(self.join, ours, theirs, is_all=True)
             yield rows.only(wanted.names)

@@ -16,7 +16,6 @@ from reportgen.options import Options
 from reportgen.read.columns import Column, Rows, as_text, is_list
 from reportgen.read.names import is_one_of
 from reportgen.read.shuffle import Part, Side, by_case
-from reportgen.read.summary_rows import without_summary_rows
 from reportgen.read.table import Note, Progress, Table, Wanted
 from reportgen.schema.clues import names
 from reportgen.schema.engine.given import EVERY_COLUMN, free_columns
@@ -103,10 +102,8 @@ def _values(name: str, rows: Rows) -> Counter[str]:
     return Counter(rows[name].spellings.texts[:2])
 
 
-def _without_totals(join: Callable[[Part], Rows], part: Part) -> tuple[Rows, list[Note]]:
-    """Only all the rows can show a total."""
-    rows, notes = without_summary_rows(part.sides[0], names.HINTS) if part.is_all else (part.sides[0], [])
-    return join(part._replace(sides=[rows, *part.sides[1:]])), notes
+def _undecided(join: Callable[[Part], Rows], part: Part) -> tuple[Rows, None]:
+    return join(part), None
 
 
 def table_of(
@@ -117,9 +114,9 @@ def table_of(
     progress: Progress,
 ) -> tuple[Table, str | None]:
     """In place of the first side's table, and with the first of the `models` that has several values."""
-    table, (notes,) = by_case(sides, partial(_without_totals, join), progress)
+    table, _ = by_case(sides, partial(_undecided, join), progress)
     gone = [name for name in sides()[0].table.names if name not in (*table.names, *used)]
-    table.notes = [*table.notes, *notes, *([Note("varying", {"columns": gone})] if gone else [])]
+    table.notes = [*table.notes, *([Note("varying", {"columns": gone})] if gone else [])]
     varied = (
         name
         for name in models

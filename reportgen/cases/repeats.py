@@ -18,7 +18,6 @@ from reportgen.core.data.inputs import (
     UnitKind,
 )
 from reportgen.read.columns import Rows
-from reportgen.schema.clues import hints, names
 from reportgen.schema.engine.schema import Schema
 from reportgen.schema.rows import ids, splits
 
@@ -106,9 +105,12 @@ def _with_unit(schema: Schema, cases: Cases) -> tuple[Cases, InputFacts]:
 def _with_order(schema: Schema, rows: Rows, cases: Cases, kept: Array | None) -> Cases:
     if not row_order.may_matter(schema, cases):
         return cases
-    counters = [rows[name] for name in schema.id if names.is_counter(name) and hints.holds_numbers(rows[name])]
-    counter = _of_cases(counters[0].parsed.values, kept) if counters else None
-    return row_order.with_order(cases, schema.shape.has_amounts, counter)
+    if counter := row_order.counter_of(schema, rows):
+        places = _of_cases(rows[counter].parsed.values, kept)
+        if row_order.errors_run_on(schema, cases, places):
+            return row_order.in_order(cases, places)
+    runs_on = row_order.errors_run_on(schema, cases)
+    return row_order.in_order(cases, np.arange(len(cases), dtype=float)) if runs_on else cases
 
 
 def with_repeats(schema: Schema, rows: Rows, converted: Converted) -> tuple[Cases, InputFacts]:

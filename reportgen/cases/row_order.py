@@ -9,6 +9,8 @@ import numpy as np
 from reportgen.core.data.arrays import TINY, Array, sorted_distinct
 from reportgen.core.data.cases import Cases
 from reportgen.core.data.timeline import Timeline
+from reportgen.read.columns import Rows, line_numbers
+from reportgen.schema.clues import hints, names
 from reportgen.schema.engine.schema import Schema
 
 # Neighbours are compared within stretches this short, so that a file in a few unlike groups shows next to nothing.
@@ -113,14 +115,24 @@ def may_matter(schema: Schema, cases: Cases) -> bool:
     return not (cases.timeline or cases.cluster is not None or (schema.weights and schema.weights.are_counts))
 
 
-def with_order(cases: Cases, are_amounts: bool, counter: Array | None) -> Cases:
-    """With a timeline, if the errors run on along a column that numbers the rows, or else as the rows stand."""
+def counter_of(schema: Schema, rows: Rows) -> str | None:
+    """A column that numbers the rows in another order than they stand in, such as the index of a shuffled test set."""
+    counters = [name for name in schema.id if names.is_counter(name) and hints.holds_numbers(rows[name])]
+    if not counters:
+        return None
+    as_they_stand = rows[counters[0]].parsed.values[np.argsort(line_numbers(rows.lines), kind="stable")]
+    return None if (np.diff(as_they_stand) >= 0).all() else counters[0]
+
+
+def in_order(cases: Cases, places: Array) -> Cases:
+    return replace(cases, timeline=Timeline(places, is_row_order=True))
+
+
+def errors_run_on(schema: Schema, cases: Cases, places: Array | None = None) -> bool:
+    """Along these places, or else as the cases stand."""
     first = max(len(cases) - MOST_ROWS, 0) // 2
+    rows = slice(first, first + MOST_ROWS)
     alone = Cases(cases.truth, cases.outputs[:1], answers=cases.answers)
-    for places in ([] if counter is None else [counter]) + [np.arange(len(cases), dtype=float)]:
-        rows = slice(first, first + MOST_ROWS)
-        part = alone.take(np.argsort(places, kind="stable")[rows] if places is counter else rows)
-        pred = part.outputs[0].pred
-        if _amounts_run_on(part.truth, pred) if are_amounts and pred is not None else _classes_run_on(part):
-            return replace(cases, timeline=Timeline(places, is_row_order=True))
-    return cases
+    part = alone.take(rows if places is None else np.argsort(places, kind="stable")[rows])
+    pred = part.outputs[0].pred
+    return _amounts_run_on(part.truth, pred) if schema.shape.has_amounts and pred is not None else _classes_run_on(part)

@@ -20,7 +20,6 @@ from reportgen.options import Options
 from reportgen.read.columns import Rows
 from reportgen.read.joining import concatenated
 from reportgen.read.shuffle import Combine, Part, Shuffled, Side
-from reportgen.read.summary_rows import without_summary_rows
 from reportgen.read.table import Progress, Table, Wanted
 from reportgen.schema.clues.names import HINTS
 from reportgen.schema.engine.schema import Schema
@@ -32,8 +31,7 @@ ADDED = SERIES, CUTOFF, STEPS, NAIVE, SCALE = [
 ]
 
 
-def _by_series(columns: Sequence[str], batch: Rows) -> tuple[Rows, Array]:
-    rows = without_summary_rows(batch, HINTS)[0]
+def _by_series(columns: Sequence[str], rows: Rows) -> tuple[Rows, Array]:
     return rows, forecast.series_hashes([rows[name] for name in columns], rows.count)
 
 
@@ -62,7 +60,7 @@ def _with_history(
     schema: Schema, of_some: Backtest, series: Array, past: Past | None, names: Sequence[str], part: Part
 ) -> Rows:
     assert schema.time and schema.forecast
-    rows, *earlier = (without_summary_rows(each, HINTS)[0] if part.is_all else each for each in part.sides)
+    rows, *earlier = part.sides
     added: dict[str, Array | None] = dict.fromkeys(ADDED)
     if rows.count:
         places = forecast.places(schema.time, schema.forecast, rows)
@@ -117,9 +115,9 @@ class WithHistory(Shuffled):
 
     def recipe(self, wanted: Wanted) -> tuple[Sequence[Side], Combine]:
         assert self.schema.forecast
-        sides = [Side(self.table, self._wanted(wanted.names), partial(_by_series, self.schema.forecast.series))]
+        sides = [Side(self.table, self._wanted(wanted.names), partial(_by_series, self.schema.forecast.series), HINTS)]
         if self.past:
-            sides.append(Side(self.past_table, self.past.wanted, partial(_by_series, self.past.series)))
+            sides.append(Side(self.past_table, self.past.wanted, partial(_by_series, self.past.series), HINTS))
         return sides, partial(_with_history, self.schema, self.of_some, self.series, self.past, wanted.names)
 
 

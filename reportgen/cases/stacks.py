@@ -15,7 +15,6 @@ from reportgen.errors import InputError, listed
 from reportgen.read.columns import Column, Rows
 from reportgen.read.gathering import JOIN_ELSEWHERE
 from reportgen.read.shuffle import Combine, Part, Shuffled, Side
-from reportgen.read.summary_rows import without_summary_rows
 from reportgen.read.table import Table, Wanted
 from reportgen.schema.classes.decoded import with_decoded
 from reportgen.schema.clues.names import HINTS
@@ -54,8 +53,7 @@ class _Keys:
     key: Sequence[str]
     seen: Counter[str] = field(default_factory=Counter)
 
-    def __call__(self, batch: Rows) -> tuple[Rows, Array]:
-        rows = without_summary_rows(batch, HINTS)[0]
+    def __call__(self, rows: Rows) -> tuple[Rows, Array]:
         hashes = ids.hashes([rows[name] for name in self.key]) if self.key else np.zeros(rows.count, np.uint64)
         for model, members in {} if self.key else _members(self.schema, rows).items():
             hashes[members] = self.seen[model] + np.arange(len(members))
@@ -125,5 +123,5 @@ class SideBySide(Shuffled):
         names = {name.rpartition(_BETWEEN)[2] for name in wanted.names}
         names.update(self.key, self.schema.stack.columns, self.schema.sources(self.schema.truth))
         keys = _Keys(self.schema, self.key)
-        side = Side(self.table, self.read_as.of([name for name in self.table.names if name in names]), keys)
+        side = Side(self.table, self.read_as.of([name for name in self.table.names if name in names]), keys, HINTS)
         return [side], partial(_side_by_side, self.schema, keys, wanted.names)

@@ -6,20 +6,27 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any, TypeVar
 
+import numpy as np
+
 from reportgen.cases import row_order, series_parts
 from reportgen.cases.convert import Converted, convert
 from reportgen.cases.imputed_errors import ImputedErrors, with_naive_stand_ins
 from reportgen.cases.stacks import column_of, seen_by
 from reportgen.core.data.cases import Cases
-from reportgen.core.data.timeline import Forecasting, Timeline
-from reportgen.read.columns import Rows, line_numbers, lines_of
+from reportgen.core.data.timeline import Forecasting
+from reportgen.read.columns import Rows
+from reportgen.read.stretches import Order, stretch
 from reportgen.read.summary_rows import without_summary_rows
-from reportgen.read.table import Progress, Table, Wanted, ignore_progress, regrouped
+from reportgen.read.table import Progress, Table, Wanted
 from reportgen.schema.clues.names import HINTS
 from reportgen.schema.engine.schema import Schema
 from reportgen.schema.rows.splits import judged_rows
 
 T = TypeVar("T")
+
+
+def _judged(schema: Schema, rows: Rows) -> Rows:
+    return judged_rows(schema.split, seen_by(schema.models[0].stacked, rows))
 
 
 def _converted(
@@ -28,16 +35,16 @@ def _converted(
     keeps_unanswered: bool,
     imputed_errors: ImputedErrors | None,
     forecasting: Forecasting | None,
-    follows_rows: bool,
+    order: Order | None,
 ) -> Converted:
-    rows = judged_rows(schema.split, seen_by(schema.models[0].stacked, rows))
+    rows = _judged(schema, rows)
     found = convert(schema, rows, keeps_unanswered)
     cases = imputed_errors(found.cases) if imputed_errors else found.cases
     if forecasting:
         cases = series_parts.with_timeline(forecasting, cases, rows, found.kept)
-    if follows_rows:
-        lines = line_numbers(rows.lines) if found.kept is None else lines_of(rows.lines, found.kept)
-        cases = replace(cases, timeline=Timeline(lines.astype(float), is_row_order=True))
+    if order:
+        places = order.places(rows)
+        cases = row_order.in_order(cases, places if found.kept is None else places[found.kept])
     return found._replace(cases=cases if schema.has_baseline else with_naive_stand_ins(cases))
 
 
@@ -65,8 +72,8 @@ class Streamed:
     """A sample of the rows."""
     progress: Progress
     forecasting: Forecasting | None = None
-    follows_rows: bool = False
-    """Whether errors run on from row to row, so that the lines stand in for a time."""
+    order: Order | None = None
+    """It stands in for a time, if the errors run on along it."""
     keeps_unanswered: bool = False
     imputed_errors: ImputedErrors | None = None
     """If given, they fill the gaps of those cases."""
@@ -81,7 +88,7 @@ class Streamed:
             keeps_unanswered=self.keeps_unanswered,
             imputed_errors=self.imputed_errors,
             forecasting=self.forecasting,
-            follows_rows=self.follows_rows,
+            order=self.order,
         )
 
     @cached_property
@@ -103,15 +110,24 @@ class Streamed:
         summary: T = total["summary"]
         return summary
 
-    def with_order(self) -> "Streamed":
-        """The first batch is examined, as a sample has no neighbours. A remote or joined table has no order."""
-        if self.table.is_remote or self.table.is_shuffled or not row_order.may_matter(self.schema, self.sample):
+    def _errors_run_on(self, order: Order, count: int) -> bool:
+        """In about a batch of the `count` rows, from the first that is judged."""
+        wanted, own = self.wanted.of(columns_of(self.schema)), order.places(_judged(self.schema, self.surveyed))
+        first = own.min(where=own >= 0, initial=np.inf)
+        places = order.places(seen_by(self.schema.models[0].stacked, self.surveyed))
+        later = np.sort(places[places >= first])[: 1 + wanted.batch_rows * len(places) // count]
+        rows = stretch(self.table, wanted, order, first, later[-1]) if len(later) else None
+        if rows is None:
+            return False
+        cases = replace(self, order=order)._convert(without_summary_rows(rows, HINTS)[0]).cases
+        return bool(len(cases) and cases.timeline and row_order.errors_run_on(self.schema, cases, cases.timeline.time))
+
+    def with_order(self, count: int) -> "Streamed":
+        if not row_order.may_matter(self.schema, self.sample):
             return self
-        wanted = self.wanted.of(columns_of(self.schema))
-        batch = next(regrouped(self.table.batches(wanted, ignore_progress), wanted.batch_rows))
-        cases = self._convert(without_summary_rows(batch, HINTS)[0]).cases
-        ordered = row_order.with_order(cases, self.schema.shape.has_amounts, None) if len(cases) else cases
-        return replace(self, follows_rows=True) if ordered.timeline else self
+        counter = row_order.counter_of(self.schema, _judged(self.schema, self.surveyed))
+        orders = dict.fromkeys([Order(counter), Order()])
+        return next((replace(self, order=order) for order in orders if self._errors_run_on(order, count)), self)
 
     def counting_unanswered(self) -> "Streamed":
         kept = replace(self, keeps_unanswered=True, dropped=Counter())

@@ -23,8 +23,11 @@ from reportgen.read.columns import Rows
 from reportgen.read.formats.frames import MemoryTable
 from reportgen.read.joining import concatenated
 from reportgen.read.scratch import Copy, Scratch
+from reportgen.read.settings import NameHints
+from reportgen.read.summary_rows import without_summary_rows
 from reportgen.read.table import (
     HEAD_ROWS,
+    Note,
     Numbered,
     Progress,
     Spread,
@@ -44,11 +47,24 @@ GROUPING_COST = 3
 PARTS_A_BATCH = 2
 
 
+Keyed = Callable[[Rows], tuple[Rows, Array]]
+"""The rows of a batch to keep, and a hash of each one's key. It gets the batches in order, unless on Spark."""
+
+
+def _keyed_cases(keyed: Keyed, hints: NameHints, batch: Rows) -> tuple[Rows, Array]:
+    return keyed(without_summary_rows(batch, hints)[0])
+
+
 class Side(NamedTuple):
     table: Table
     wanted: Wanted
-    keyed: Callable[[Rows], tuple[Rows, Array]]
-    """The rows of a batch to keep, and a hash of each one's key. It gets the batches in order, unless on Spark."""
+    keyed: Keyed
+    hints: NameHints
+
+    @property
+    def keyed_cases(self) -> Keyed:
+        """Totals show only while the rows stand in their order."""
+        return partial(_keyed_cases, self.keyed, self.hints)
 
     @property
     def no_rows(self) -> Rows:
@@ -59,6 +75,8 @@ class Part(NamedTuple):
     sides: Sequence[Rows]
     is_all: bool = False
     """Whether everything fitted in memory. Then no rows were keyed."""
+    notes: Sequence[Note] = ()
+    """On the summary rows that were left out of it all."""
 
 
 Combine = Callable[[Part], Rows]
@@ -88,7 +106,7 @@ def _through_disk(
     count = int(min(1 + expected_rows / part_rows, MOST_BUCKETS))
     sizes, kept = np.zeros(count, int), [Scratch() for _ in sides]
     for side, own, scratch in zip(sides, batches, kept, strict=True):
-        for rows, hashes in map(side.keyed, regrouped(own, side.wanted.batch_rows)):
+        for rows, hashes in map(side.keyed_cases, regrouped(own, side.wanted.batch_rows)):
             if rows.count:
                 scratch.add(rows, buckets := _buckets(hashes, count))
                 sizes += np.bincount(buckets, minlength=count)
@@ -99,6 +117,11 @@ def _through_disk(
         pieces = [[rows for bucket in members for rows in scratch.bucket(bucket)] for scratch in kept]
         yield _part(pieces, [side.no_rows for side in sides])
         progress((members[-1] + 1) / count)
+
+
+def _all_of(sides: Sequence[Side], held: Sequence[list[Rows]]) -> Part:
+    found = [without_summary_rows(gathering.joined(own), side.hints) for side, own in zip(sides, held, strict=True)]
+    return Part([rows for rows, _ in found], True, [note for _, notes in found for note in notes])
 
 
 def parts(sides: Sequence[Side], progress: Progress, cost: float = 1) -> Iterator[Part]:
@@ -115,12 +138,10 @@ def parts(sides: Sequence[Side], progress: Progress, cost: float = 1) -> Iterato
                 return
         if not pieces:
             raise no_rows(side.table.name)
-    yield Part([gathering.joined(pieces) for pieces in held], is_all=True)
+    yield _all_of(sides, held)
 
 
-def _pieces(
-    place: int, keyed: Callable[[Rows], tuple[Rows, Array]], count: int, number: int, batches: Iterable[Rows]
-) -> Iterator[Numbered]:
+def _pieces(place: int, keyed: Keyed, count: int, number: int, batches: Iterable[Rows]) -> Iterator[Numbered]:
     """Each under the number of its part, and with what puts it in order there."""
     for turn, (rows, hashes) in enumerate(map(keyed, batches)):
         buckets = _buckets(hashes, count)
@@ -143,10 +164,10 @@ def _on_spark(sides: Sequence[Side], work: Callable[[int, Part], Iterable[Number
     """Any further side is a file on this machine, and is sent."""
     first, *others = sides
     count = 1 + int(first.table.rows_known) // first.wanted.batch_rows
-    pieces = first.table.spread(first.wanted, partial(_pieces, 0, first.keyed, count))
+    pieces = first.table.spread(first.wanted, partial(_pieces, 0, first.keyed_cases, count))
     for place, side in enumerate(others, 1):
         batches = regrouped(side.table.batches(side.wanted, ignore_progress), side.wanted.batch_rows)
-        pieces = pieces.beside(_pieces(place, side.keyed, count, 0, batches))
+        pieces = pieces.beside(_pieces(place, side.keyed_cases, count, 0, batches))
     return pieces.by_number(partial(_of_pieces, [side.no_rows for side in sides], work), count)
 
 
@@ -227,9 +248,10 @@ def by_case(sides: Callable[[], Sequence[Side]], join: Join, progress: Progress)
         every = parts(sides(), progress, GROUPING_COST)
         first = [next(every)]
         if first[0].is_all:
+            notes = [*table.notes, *first[0].notes]
             rows, decided = join(first.pop())
             held = MemoryTable({name: column.values for name, column in rows.items()}, rows.origin, rows.lines)
-            held.files, held.notes = table.files, table.notes
+            held.files, held.notes = table.files, notes
             return held, [decided]
         table, found = _recorded(table, chain(gathering.released(first), every), join)
     table.head, table.rows_known = found.head, found.count

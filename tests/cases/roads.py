@@ -1,7 +1,9 @@
 """Random inputs of every task, and what it means for two reports of one input to give the same answer."""
 
 import numpy as np
+import pandas as pd
 import pytest
+from scipy.signal import lfilter
 
 from tests.helpers import as_table, draw, priced, values
 
@@ -80,3 +82,10 @@ def assert_same_answer(found, whole):
 
 def is_streamed(report):
     return "streamed" in [note["code"] for note in report.get("notes", ())]
+
+
+def running_on(persistence, rows=6000):
+    """With the width of the bias's range. The mean of an AR(1) process has the error 1 / ((1 - persistence) √n)."""
+    random = np.random.default_rng(0)
+    truth, errors = random.normal(50, 9, rows), lfilter([1], [1, -persistence], random.normal(size=rows))
+    return pd.DataFrame({"actual": truth, "predicted": truth + errors}), 2 * 1.96 / (1 - persistence) / rows**0.5

@@ -45,6 +45,23 @@ def test_parts_give_the_answer_of_the_whole(name, small_memory, parts_on_disk):
     assert is_streamed(found) if name in ("subjects", "listed_tags") else len(parts_on_disk) > 1
 
 
+@pytest.mark.parametrize("name", ["results_of_queries", "tokens_in_any_order", "stacked_models", "several_tries"])
+def test_a_header_that_stands_again_is_no_case_in_parts(name, small_memory):
+    frame, options = LAYOUTS[name]()
+    expected = answer(document(saved(frame), **options))
+    twice = write(frame[:2000].to_csv(index=False) + frame[2000:].to_csv(index=False))
+    with small_memory():
+        assert answer(document(twice, **options)) == expected
+
+
+def test_a_row_of_totals_is_no_query_in_parts(small_memory):
+    frame, options = LAYOUTS["results_of_queries"]()
+    expected = answer(document(saved(frame), **options))
+    with_total = write(frame.to_csv(index=False) + f"Total,,{frame['relevance'].sum()},{frame['score'].sum()},,\n")
+    with small_memory():
+        assert answer(document(with_total, **options)) == expected
+
+
 def test_a_forecast_in_parts_names_the_same_series(small_memory):
     frame, options = LAYOUTS["backtest_with_a_past"]()
     whole = document(saved(frame), **options)

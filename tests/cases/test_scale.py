@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.signal import lfilter
 
 import reportgen
 from reportgen.cases.sources import open_source
@@ -13,7 +12,7 @@ from reportgen.read import gathering
 from reportgen.run import plan, registry
 from reportgen.schema.engine.shape import Shapes
 from reportgen.schema.engine.shortlist import shortlist
-from tests.cases.roads import ROWS, assert_same_answer, is_streamed, random_input
+from tests.cases.roads import ROWS, assert_same_answer, is_streamed, random_input, running_on
 from tests.helpers import TASKS, document, draw, values, write
 
 
@@ -162,15 +161,26 @@ def test_models_times_groups_and_folds_times_classes_have_a_limit(limit, most, m
 
 @pytest.mark.parametrize("persistence", [0, 0.9])
 @pytest.mark.parametrize("name", ["in.csv", "in.parquet"])
-def test_errors_that_run_on_along_the_rows_widen_the_ranges_in_batches_too(persistence, name, small_memory):
-    """The mean of an AR(1) process has the standard error 1 / ((1 - persistence) √n)."""
-    random = np.random.default_rng(0)
-    truth, errors = random.normal(50, 9, 6000), lfilter([1], [1, -persistence], random.normal(size=6000))
+@pytest.mark.parametrize("layout", ["plain", "after training", "shuffled with its index", "joined", "stacked"])
+def test_errors_that_run_on_along_the_rows_widen_the_ranges_in_batches_too(persistence, name, layout, small_memory):
+    frame, width = running_on(persistence)
+    options = {}
+    if layout == "after training":
+        frame = pd.concat([running_on(0)[0].assign(split="train"), frame.assign(split="test")])
+    elif layout == "shuffled with its index":
+        frame = frame.reset_index().sample(frac=1, random_state=0)
+    elif layout == "joined":
+        frame = frame.assign(id=np.random.default_rng(1).permutation(len(frame)))
+        options = {"truth_file": saved(frame[["id", "actual"]].sort_values("id"), "truth.csv")}
+        frame = frame[["id", "predicted"]]
+    elif layout == "stacked":
+        frame = pd.concat([frame.assign(model="a"), frame.assign(model="b", predicted=50.5)])
+        options = {"model": "a"}
     with small_memory():
-        report = document(saved(pd.DataFrame({"actual": truth, "predicted": truth + errors}), name))
+        report = document(saved(frame, name), **options)
     bias = report["metrics"]["bias"]
     assert is_streamed(report)
-    assert bias["high"] - bias["low"] == pytest.approx(2 * 1.96 / (1 - persistence) / 6000**0.5, rel=0.3)
+    assert bias["high"] - bias["low"] == pytest.approx(width, rel=0.3)
 
 
 def test_parts_in_different_units_are_refused_in_batches_too(small_memory):

@@ -9,7 +9,7 @@ import pytest
 import reportgen
 from reportgen.read.formats import spark as reader
 from tests.cases.layouts import LAYOUTS, answer
-from tests.cases.roads import assert_same_answer, is_streamed, random_input
+from tests.cases.roads import assert_same_answer, is_streamed, random_input, running_on
 from tests.helpers import TASKS, document, draw, values
 
 # All on one worker, which starts Spark once.
@@ -50,6 +50,16 @@ def test_the_number_of_jobs_does_not_grow_with_the_partitions(spark, small_memor
     report.save("mistakes.csv")
     errors = np.sort((frame["pred"] - frame["truth"]).abs())[::-1]
     assert pd.read_csv("mistakes.csv")["error"].abs().to_numpy() == pytest.approx(errors)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("persistence", [0, 0.9])
+def test_errors_that_run_on_within_the_partitions_widen_the_ranges(spark, persistence, small_memory):
+    frame, width = running_on(persistence)
+    with small_memory():
+        found = document(spark.createDataFrame(frame))
+    assert is_streamed(found)
+    assert found["metrics"]["bias"]["high"] - found["metrics"]["bias"]["low"] == pytest.approx(width, rel=0.3)
 
 
 def test_a_small_frame_gets_every_check(spark):

@@ -66,20 +66,19 @@ def _read(
     return wanted, read(wanted, needs_all) if wider else found
 
 
-def _keyed(key: Sequence[str], batch: Rows) -> tuple[Rows, Array]:
-    rows = without_summary_rows(batch, names.HINTS)[0]
+def _keyed(key: Sequence[str], rows: Rows) -> tuple[Rows, Array]:
     hashes = ids.hashes([rows[name] for name in key])
     return rows, np.where(hashes == ids.BLANK, line_numbers(rows.lines).astype(np.uint64), hashes)
 
 
 def _joined_part(joiner: RowJoiner, options: Options, part: Part) -> tuple[Rows, Options]:
-    return joiner.join(_keyed(joiner.key, part.sides[0])[0] if part.is_all else part.sides[0], options)
+    return joiner.join(part.sides[0], options)
 
 
 def _by_case(
     table: Table, wanted: Wanted, joiner: RowJoiner, options: Options, progress: Progress
 ) -> tuple[Table, Options]:
-    side = Side(table, wanted, partial(_keyed, joiner.key))
+    side = Side(table, wanted, partial(_keyed, joiner.key), names.HINTS)
     joined, (decided, *otherwise) = by_case(lambda: [side], partial(_joined_part, joiner, options), progress)
     if otherwise:
         problem = f"{table.name} is read in parts, and they differ in what tells its models apart."

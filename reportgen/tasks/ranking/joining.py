@@ -19,6 +19,7 @@ from reportgen.read.names import first_called, matching, seen
 from reportgen.read.shuffle import Part, Side
 from reportgen.read.table import Progress, Table, Wanted
 from reportgen.read.yes_or_no import as_numbers
+from reportgen.schema.clues.names import HINTS
 from reportgen.schema.engine.shortlist import is_float
 from reportgen.schema.rows import ids
 from reportgen.tasks.ranking import columns
@@ -173,9 +174,9 @@ def by_query(
     used, judgements = _used(found, options), Judgements.of(truths.head, found, options) if truths else None
     models = regrouping.model_columns(table.head, options, [found.query, *used])
     numeric = {name for name in found.outputs if is_float(table.head[name])}
-    sides = [Side(table, Wanted(table.names, numeric), partial(_keyed, found.query))]
+    sides = [Side(table, Wanted(table.names, numeric), partial(_keyed, found.query), HINTS)]
     if truths and judgements:
-        sides.append(Side(truths, Wanted(list(filter(None, judgements))), partial(_keyed, judgements.query)))
+        sides.append(Side(truths, Wanted(list(filter(None, judgements))), partial(_keyed, judgements.query), HINTS))
     join = partial(_by_query, found, models, judgements, options)
     joined, model_column = regrouping.table_of(lambda: sides, join, used, models, progress)
     named: dict[str, Any] = {"query": found.query, "item": found.item, "id": (), "pred": (), "score": found.outputs}

@@ -20,6 +20,7 @@ from reportgen.read.shuffle import Part, Side
 from reportgen.read.table import Progress, Table, Wanted
 from reportgen.read.word_lists import WordLists
 from reportgen.schema.clues import hints, names
+from reportgen.schema.clues.names import HINTS
 from reportgen.schema.engine.given import free_columns
 from reportgen.schema.engine.questions import WhichColumn
 from reportgen.schema.rows import ids
@@ -275,7 +276,7 @@ def by_sentence(table: Table, found: Columns, options: Options, progress: Progre
         tagged, sentence, document, place, regrouping.model_columns(head, options, [document, sentence, *tagged])
     )
     joined, models = regrouping.table_of(
-        lambda: [Side(table, Wanted(table.names), _Keys(sentence))],
+        lambda: [Side(table, Wanted(table.names), _Keys(sentence), HINTS)],
         partial(_by_sentence, tokens, options),
         [place],
         tokens.models,
