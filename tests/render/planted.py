@@ -248,6 +248,11 @@ def coarse_scores():
     return planted(table.assign(score=np.where(table["score"] > 0.4, 0.95, 0.05)), flag_top=0.1)
 
 
+@raises("guessed-truth")
+def unnamed_truth():
+    return planted(scored().rename(columns={"truth": "left"}).assign(pred=lambda own: (own["score"] > 0.5) * 1))
+
+
 @raises("cheaper-threshold", "passed-over")
 def dear_misses():
     return planted(scored().assign(rule_alert=(noise() > 1) * 1), cost={"fp": 1, "fn": 20})

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from reportgen.read import gathering
-from tests.helpers import document, values
+from tests.helpers import document, values, write
 from tests.schema.test_real_files import (
     AMOUNTS,
     ANIMALS,
@@ -23,6 +23,7 @@ from tests.schema.test_real_files import (
 
 SALES, FORECAST = AMOUNTS["truth"], AMOUNTS["pred"]
 WORDS = np.array(["no", "yes"])
+CODES = np.arange(120) % 3
 
 
 def slipped(column, cell, rows=(7,)):
@@ -187,6 +188,52 @@ def test_a_spare_column_is_named_if_it_is_about_as_close_as_the_model(spare, is_
     assert ('"zephyr"' in str(document({**AMOUNTS, "zephyr": spare}).get("notes"))) == is_named
 
 
+@pytest.mark.parametrize(("spread", "is_named"), [(0.7, True), (1.3, False)])
+def test_a_spare_column_is_named_if_it_beats_a_poor_model(spread, is_named):
+    misses = NOISE / NOISE.std() * SALES.std()
+    table = {"actual": SALES, "lstm": SALES + 1.1 * misses, "media7": SALES + 1.3 * spread * misses[::-1]}
+    assert ('"media7"' in str(document(table).get("notes"))) == is_named
+
+
+def test_an_average_of_the_past_is_named_though_it_changes_with_a_naive_forecast():
+    last = np.repeat(np.arange(30) * 7 + 100, 4)
+    table = {"actual": last + NOISE, "random_forest": last + SCORE, "naive": last, "mean_last_4_weeks": last + 0.25}
+    assert notes(document(table))["passed-over"].startswith('"mean_last_4_weeks" may')
+
+
+def test_a_weak_rule_with_the_truths_classes_is_named():
+    table = {"actual": ANIMALS[CODES], "predicted": ANIMALS[CODES], "rule_category": np.roll(ANIMALS[CODES], 1)}
+    assert notes(document(table))["passed-over"].startswith('"rule_category" may')
+
+
+@pytest.mark.parametrize(("name", "marks"), [("correct", TRUTH == FLAGGED), ("is_error", (TRUTH != FLAGGED) * 1)])
+def test_a_column_of_hits_shows_which_flag_is_the_truth(name, marks):
+    report = document({"rural": np.roll(TRUTH, 1), "at_risk": TRUTH, "predicted": FLAGGED, name: marks})
+    assert (report["task"], report["choices"]["truth"]) == ("binary", "at_risk")
+
+
+def test_predicted_classes_beside_bare_results_are_named():
+    report = document({"code": CODES + 7, "pred": ANIMALS[np.roll(CODES, 1)], "correct": TRUTH == FLAGGED})
+    assert (report["task"], notes(report)["passed-over"][:6]) == ("outcomes", '"pred"')
+
+
+def test_teams_beside_their_scores_are_neither_targets_nor_suggested():
+    teams = [f"team {letter}" for letter in "abcdefghijklmnopqrstuvwx"] * 5
+    goals = {"home_score": CODES, "away_score": CODES[::-1]}
+    asked = question({"home": teams, "away": teams[::-1], **goals, "home_win": TRUTH, "p_home": SCORE})
+    assert ("target" in asked.problem, asked.example) == (False, {})
+
+
+def test_another_models_chances_are_not_suggested_as_the_truth_beside_a_flag():
+    table = {"left": TRUTH[::-1], "rural": np.roll(TRUTH, 3), "xgboost": SCORE, "zephyr": SCORE**1.1}
+    assert question(table).example == {}
+
+
+def test_a_tab_within_a_quoted_name_is_no_separator():
+    text = '"True (eV)\t","Predicted (eV)\t",Error\n-6.5,-7.0,~0.5\n-7.25,-7.0,~0.25\n-7.5,-6.75,~0.75\n'
+    assert values(document(write(text)))["mae"] == 0.5
+
+
 def test_a_spare_flag_is_named_unless_a_threshold_on_the_score_gives_it():
     table = {"actual": TRUTH, "pred": FLAGGED, "prob": SCORE, "cautious": (SCORE >= 0.45).astype(int)}
     report = document(table | {"zephyr": np.where(np.arange(120) < 9, 1 - TRUTH, TRUTH)})
@@ -248,6 +295,12 @@ def test_a_measurement_at_baseline_is_an_input():
         {"has_garden": TRUTH[::-1], "probability": SCORE},
         {"sex": TRUTH, "prediction": FLAGGED},
         {"area": SALES[::-1], "prediction": FORECAST},
+        {"area": SALES, "predicted_price": FORECAST},
+        {"last_price": SALES, "prediction": FORECAST},
+        {"sales_2025": SALES, "predicted_sales_2026": FORECAST},
+        {"hours": SALES, "prediction": 0.9 * SALES + 0.1 * SALES.mean()},
+        {"has_contract": TRUTH, "churn_probability": SCORE},
+        {"previous_pet": ANIMALS[TRUTH], "prediction": ANIMALS[FLAGGED]},
     ],
 )
 def test_a_lone_input_beside_predictions_is_not_taken_for_the_truth(table):
@@ -255,9 +308,27 @@ def test_a_lone_input_beside_predictions_is_not_taken_for_the_truth(table):
     assert ("no column is plainly the truth" in asked.problem, asked.example) == (True, {})
 
 
-@pytest.mark.parametrize("table", [{"left": TRUTH, "prediction": FLAGGED}, {"price": SALES, "prediction": FORECAST}])
-def test_a_lone_column_that_the_predictions_follow_is_the_truth(table):
-    assert document(table)["choices"]["truth"] == next(iter(table))
+@pytest.mark.parametrize(
+    ("table", "is_a_guess"),
+    [
+        ({"left": TRUTH, "prediction": FLAGGED}, True),
+        ({"price": SALES, "prediction": FORECAST}, True),
+        ({"SalePrice": SALES, "predicted_price": FORECAST}, True),
+        ({"strength": SALES, "xgb_pred": FORECAST}, True),
+        ({"price": SALES, "predicted_price": FORECAST}, False),
+        ({"pet": ANIMALS[TRUTH], "prediction": ANIMALS[FLAGGED]}, False),
+    ],
+)
+def test_a_lone_column_that_the_predictions_follow_is_the_truth(table, is_a_guess):
+    report = document(table)
+    assert report["choices"]["truth"] == next(iter(table))
+    assert ("values alone" in str(report.get("notes"))) == is_a_guess
+
+
+@pytest.mark.parametrize("has_its_truth", [True, False])
+def test_a_predicted_spread_is_named_if_it_has_a_truth_of_its_own(has_its_truth):
+    table = {**AMOUNTS, "pred_var": FORECAST[::-1]} | ({"actual_variance": SALES[::-1]} if has_its_truth else {})
+    assert ("pred_var" in str(document(table).get("notes"))) == has_its_truth
 
 
 def test_a_baselines_answers_are_not_reviewed_in_place_of_a_models_scores():
@@ -297,6 +368,11 @@ def test_whether_a_case_was_predicted_correctly_is_no_prediction():
 def test_the_year_that_is_forecast_is_no_truth():
     table = {"target_year": np.arange(120) + 1900, "observed_count": SALES.round(), "forecast": FORECAST}
     assert [document(table)["choices"][role] for role in ("truth", "time")] == ["observed_count", "target_year"]
+
+
+def test_the_protein_that_a_drug_targets_is_no_truth():
+    asked = question({"target": ["ALK"] * 120, "pIC50": SALES, "fingerprints": FORECAST})
+    assert "no column is plainly the truth" in asked.problem
 
 
 def test_a_weakly_named_truth_must_be_followed_by_the_predictions():

@@ -60,7 +60,7 @@ def rivals(report):
 def test_the_truth_of_amounts(table, truth):
     report = document(table)
     assert (report["choices"]["truth"], values(report)["mae"]) == (truth, pytest.approx(np.mean(abs(SALES - FORECAST))))
-    assert "notes" not in report
+    assert {note["code"] for note in report.get("notes", ())} <= {"guessed-truth"}
 
 
 @pytest.mark.parametrize(

@@ -252,7 +252,8 @@ def test_ml_nets_best_score_is_its_confidence():
     ],
 )
 def test_columns_named_for_models_are_rivals(truth, models, reviewed):
-    table = {truth: AMOUNTS["truth"], **{name: AMOUNTS["truth"] + miss for miss, name in enumerate(models, 1)}}
+    signs = np.resize([1, -1], len(AMOUNTS["truth"]))
+    table = {truth: AMOUNTS["truth"], **{name: AMOUNTS["truth"] + signs * miss for miss, name in enumerate(models, 1)}}
     report = document(table)
     assert values(report)["mae"] == pytest.approx(reviewed + 1)
     assert {found["against"] for found in report["comparisons"]} == set(models) - {models[reviewed]}

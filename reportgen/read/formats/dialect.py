@@ -38,10 +38,10 @@ class Dialect:
         return sum(extent(row) <= width <= len(row) for row in self.sample) / len(self.sample)
 
     @property
-    def merit(self) -> tuple[bool, int, float]:
+    def merit(self) -> tuple[bool, int, bool, float]:
         """Spaces also part the words of a title, so known names do not speak for them."""
         known_names = 0 if self.sep == " " else self.layout.telling
-        return self.agreement >= 0.5, known_names, self.agreement
+        return self.agreement >= 0.5, known_names, bool(self.sample), self.agreement
 
 
 def _has_row_names(sample: Grid, width: int, sep: str, first_row: str) -> bool:
@@ -74,7 +74,7 @@ def _likeliest_separator(text: str, first_line: int, settings: ReadSettings) -> 
         dialect = _dialect(text, sep, first_line, settings, SNIFFED_ROWS) if sep in text else None
         if dialect is None:
             continue
-        most_rows_fit, known_names, _ = dialect.merit
+        most_rows_fit, known_names, *_ = dialect.merit
         if most_rows_fit or known_names > 1:
             likely.append(dialect)
     return max(likely, key=lambda dialect: dialect.merit).sep if likely else ","

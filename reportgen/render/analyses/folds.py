@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from reportgen.content.captioned import Captioned
-from reportgen.content.chart import Axis, Chart, Layer, Line, Ranges, Strip
+from reportgen.content.chart import SHARE_UP, Axis, Chart, Layer, Line, Ranges, Strip
 from reportgen.content.data import Json, counts
 from reportgen.content.message import NO_VALUE, Argument, Joined, Listing, message
 from reportgen.content.presenter import AnyPresenter, TableRow
@@ -39,7 +39,8 @@ def _strip(p: AnyPresenter, key: str, found: OverFolds) -> Captioned:
         Line([-MEAN_REACH, MEAN_REACH], [mean.value, mean.value], series=1),
         Strip(np.linspace(-DOTS_REACH, DOTS_REACH, len(values)), values),
     ]
-    up = Axis("share" if p.e.declared[key].unit == "share" else "amount")
+    of_shares = SHARE_UP if set(values) <= {0, 1} else Axis("share")
+    up = of_shares if p.e.declared[key].unit == "share" else Axis("amount")
     lowest, highest = (p.figure(key, float(value), mean) for value in (values.min(), values.max()))
     point = message("sections.folds.point", lowest=lowest, highest=highest)
     return Captioned(Chart("folds", Axis(names=[""], most_names=1), up, layers), p.title(key), Joined([]), point)

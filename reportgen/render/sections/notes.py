@@ -69,6 +69,7 @@ NOTES: dict[str, Callable[[Facts], Message]] = {
     "only-predicted": _only_predicted,
     "unused": lambda facts: message("phrases.notes.unused", which=names(facts["columns"])),
     "varying": lambda facts: message("phrases.notes.varying", which=names(facts["columns"])),
+    "guessed-truth": lambda facts: message("phrases.notes.guessed-truth", which=names(facts["columns"])),
     "passed-over": lambda facts: message("phrases.notes.passed-over", which=names(facts["columns"])),
     "missing-as-class": lambda facts: message("phrases.notes.missing-as-class", which=names(facts["labels"])),
     "words-as-numbers": _words_as_numbers,

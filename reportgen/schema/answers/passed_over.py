@@ -1,5 +1,7 @@
 """Columns that look like a model's but were given no role, so that the report can name them."""
 
+from itertools import product
+
 import numpy as np
 
 from reportgen.read.columns import Column
@@ -18,28 +20,25 @@ MOST_LOOKED_AT = 300
 SHARE_OF_WORST = 0.5
 # Beside a lone model, a column must explain this much of the truth as it stands, and miss at most twice as much.
 CLOSE, FURTHER_OFF = 0.5, 2
+# Or it does as well as a model, and better than unrelated amounts with the truth's mean and spread, which have this R².
+UNRELATED = -1
+# Predictions are seldom off by this factor on the whole.
+OTHER_SIZE = 1.5
 # In fewer rows, an input may do so by chance.
 FEWEST_ROWS = 20
 # A plain "score" is left out, since it is as often an input of the model.
 SURE_SCORES = ("probability", "logit", "confidence")
 
 
-def _says_the_same(column: Column, other: Column) -> bool:
+def _says_the_same(schema: Schema, column: Column, other: Column) -> bool:
     """Such as a class's name beside its number."""
-    return column.values.equals(other.values) or hints.is_recoding(column, other) or hints.is_recoding(other, column)
+    is_recoded = hints.is_recoding(column, other) or hints.is_recoding(other, column)
+    return column.values.equals(other.values) or (is_recoded and not schema.shape.has_amounts)
 
 
 def _holds_the_classes(survey: Survey, schema: Schema, name: str) -> bool:
     column = survey.head[name]
     return bool(schema.labels and hints.holds_classes(column) and all(map(schema.labels.find, label_set(column))))
-
-
-def _ranks_alike(column: Column, other: Column) -> bool:
-    """Whether one rises or falls with the other, as a rounded copy does, or the chance of the other class."""
-    values = hints.sampled([column, other])
-    values = values[np.isfinite(values).all(axis=1)]
-    ours, theirs = values.T
-    return any((np.diff(turned[np.lexsort((turned, theirs))]) >= 0).all() for turned in (ours, -ours))
 
 
 def _other_chances(survey: Survey, schema: Schema, unused: list[str]) -> list[str]:
@@ -49,7 +48,7 @@ def _other_chances(survey: Survey, schema: Schema, unused: list[str]) -> list[st
         return []
     used = [head[name] for name in scores.columns if name in head and hints.holds_numbers(head[name])]
     called_so = [name for name in unused if names.role(name) == "probability" and head[name].shape == "fraction"]
-    return [name for name in called_so if used and not _ranks_alike(head[name], used[0])]
+    return [name for name in called_so if used and not hints.ranks_alike(head[name], used[0])]
 
 
 def _named(survey: Survey, schema: Schema, unused: list[str]) -> list[str]:
@@ -64,10 +63,21 @@ def _named(survey: Survey, schema: Schema, unused: list[str]) -> list[str]:
         scored = [name for name in unused if names.is_score(name) and names.mentions_a_model(name)]
         found += [name for name in scored if not names.whose(name, owners)]
     found += [name for name in unused if has_word(name, known.DECISIONS) and _holds_the_classes(survey, schema, name)]
+    truth = survey.head.get(schema.truth)
+    of_models = [name for name in unused if has_word(name, known.ALGORITHMS, known.MAYBE_MODELS, "rule")]
+    found += [name for name in of_models if truth and hints.answers_alike(truth, survey.head[name])]
     found += [name for name in unused if names.is_plain_baseline(name, schema.truth)]
     if len(schema.models) > 1:
-        found += [name for name in unused if has_word(name, known.ALGORITHMS, known.MAYBE_MODELS)]
+        found += of_models
     return found
+
+
+def _does_as_well(truth: Column, column: Column, worst: float) -> bool:
+    """As a poor model. Beside a few huge truths any small numbers would, so they must be of the truth's size."""
+    if _is_about_others(column.name) or names.role(column.name) == "truth":
+        return False
+    own, true = (np.nanmean(np.abs(each.probe.parsed.values)) for each in (column, truth))
+    return true / OTHER_SIZE < own < true * OTHER_SIZE and hints.follows(truth, column) >= max(worst, UNRELATED)
 
 
 def _as_good_as_a_model(survey: Survey, schema: Schema, unused: list[str]) -> list[str]:
@@ -82,16 +92,17 @@ def _as_good_as_a_model(survey: Survey, schema: Schema, unused: list[str]) -> li
     shapes = {truth.shape, *(head[name].shape for name in answers)}
     shapes |= set() if schema.labels else {"whole", "fraction"}
     alike = [name for name in unused if head[name].shape in shapes]
+    level = [] if schema.labels else [name for name in alike if _does_as_well(truth, head[name], worst)]
     if len(answers) > 1 or truth.shape == "text":
         least = max(worst * SHARE_OF_WORST, questions.PLAUSIBLE)
-        return [name for name in alike if hints.follows(truth, head[name]) >= least]
+        return [name for name in alike if name in level or hints.follows(truth, head[name]) >= least]
     if head.count < FEWEST_ROWS:
         return []
     least = max(1 - FURTHER_OFF * (1 - worst), CLOSE)
-    close = [name for name in alike if hints.follows(truth, head[name]) >= least]
+    close = [name for name in alike if name in level or hints.follows(truth, head[name]) >= least]
     used = [head[name] for name in (schema.truth, *schema.models[0].columns) if name in head]
     used = list(filter(hints.holds_numbers, used))
-    return [name for name in close if not any(_ranks_alike(head[name], each) for each in used)]
+    return [name for name in close if not any(hints.ranks_alike(head[name], each) for each in used)]
 
 
 def _is_about_others(name: str) -> bool:
@@ -120,6 +131,15 @@ def _beside_named_models(survey: Survey, schema: Schema, unused: list[str]) -> l
     return [name for name in unused if head[name].shape in shapes and (name in among or is_close(head[name]))]
 
 
+def _of_another_truth(survey: Survey, unused: list[str]) -> list[str]:
+    """Beside "actual_variance", "pred_var" is a prediction, and not the spread of one."""
+    truths, preds = ([name for name in unused if has_word(name, known.WORDS[role])] for role in ("truth", "pred"))
+    pairs = product(*([survey.head[name] for name in side[:MOST_RIVALS_FOLLOWED]] for side in (truths, preds)))
+    return [
+        pred.name for truth, pred in pairs if truth is not pred and hints.follows(truth, pred) >= questions.PLAUSIBLE
+    ]
+
+
 def passed_over(survey: Survey, schema: Schema) -> list[str]:
     """None where the user chose the model's columns."""
     if survey.options.pred or survey.options.score:
@@ -131,10 +151,11 @@ def passed_over(survey: Survey, schema: Schema) -> list[str]:
     unused = [name for name in varied if schema.labels or not names.is_bound(name, schema.truth)]
     by_name = list(questions.worth_suggesting(unused))
     found = {*_named(survey, schema, by_name), *_other_chances(survey, schema, by_name)}
+    found.update(_of_another_truth(survey, unused))
     found.update(_beside_named_models(survey, schema, [name for name in unused if not _is_about_others(name)]))
-    # Values speak whatever the name, which may be that of a residual network.
-    found.update(
-        _as_good_as_a_model(survey, schema, [*by_name, *(name for name in unused if has_word(name, known.DERIVED))])
-    )
+    # Values speak whatever the name, which may be that of a residual network, or of the mean of the last weeks.
+    doubtful = [name for name in unused if has_word(name, known.DERIVED, known.AVERAGES) and name not in by_name]
+    found.update(_as_good_as_a_model(survey, schema, [*by_name, *doubtful]))
     in_use = [head[name] for name in (schema.truth, *(model.pred for model in schema.models)) if name and name in head]
-    return [name for name in unused if name in found and not any(_says_the_same(head[name], each) for each in in_use)]
+    named = [name for name in unused if name in found]
+    return [name for name in named if not any(_says_the_same(schema, head[name], each) for each in in_use)]

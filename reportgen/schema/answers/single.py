@@ -9,7 +9,7 @@ from reportgen.schema.answers import abstentions, models, task
 from reportgen.schema.answers.baselines import with_baselines
 from reportgen.schema.answers.outputs import PRED, SCORE
 from reportgen.schema.answers.passed_over import passed_over
-from reportgen.schema.answers.truth import TRUTH
+from reportgen.schema.answers.truth import TRUTH, is_a_guess
 from reportgen.schema.classes.class_columns import class_names
 from reportgen.schema.classes.class_scores import CLASS_SCORES
 from reportgen.schema.classes.decoded import Decoded, classes_in, with_decoded
@@ -61,6 +61,8 @@ class SingleAnswer(Shape):
 
     def finished(self, schema: Schema, survey: Survey) -> Schema:
         schema = with_baselines(schema, survey)
+        if is_a_guess(survey, schema.truth):
+            schema = replace(schema, notes=(*schema.notes, Note("guessed-truth", {"columns": [schema.truth]})))
         columns = passed_over(survey, schema)
         if not columns:
             return schema

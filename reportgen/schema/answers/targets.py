@@ -8,7 +8,7 @@ import numpy as np
 
 from reportgen.errors import InputError, quoted
 from reportgen.options import Options
-from reportgen.read.columns import Rows
+from reportgen.read.columns import Column, Rows
 from reportgen.read.gathering import read_whole
 from reportgen.read.names import is_one_of, key, keys
 from reportgen.read.summary_rows import without_summary_rows
@@ -56,13 +56,19 @@ def _is_about(column: str, truth: str) -> bool:
     return bool(_subject(truth)) and key(_subject(column)) == key(_subject(truth))
 
 
+def _holds_names(column: Column) -> bool:
+    """Such as a team's in "home". It is no truth for a lone "home_score"."""
+    return column.shape == "text" and hints.distinct(column) > hints.FEW_CLASSES
+
+
 def named_pairs(head: Rows, options: Options) -> list[Target]:
     """Those that the columns' names show."""
     free = [name for name in free_columns(options, head) if not names.is_training(name)]
     preds = [name for name in free if names.role(name) == "pred"]
     # Such as "price", beside "predicted_price", unless there is also an "actual_price".
     truths = {key(_subject(name)): name for role in (None, "truth") for name in free if names.role(name) == role}
-    return _paired([name for name in free if name in truths.values()], preds, free)
+    found = _paired([name for name in free if name in truths.values()], preds, free)
+    return [each for each in found if each.options["pred"] or not _holds_names(head[each.options["truth"][0]])]
 
 
 def given_pairs(head: Rows, options: Options) -> list[Target]:

@@ -79,7 +79,8 @@ def _fits(column: Column, outputs: Sequence[Column]) -> bool:
 def _says_what_is_predicted(survey: Survey, name: str) -> bool:
     """Such as a forecast hub's "target", which holds words beside predicted amounts."""
     of_amounts = survey.shapes.kind == "number" or not _is_of_the_answers_kind(survey, name)
-    return is_one_of(name, "target") and survey.rows[name].shape == "text" and of_amounts
+    is_one_thing = hints.distinct(survey.rows[name]) == 1 and not _outputs(survey)
+    return is_one_of(name, "target") and survey.rows[name].shape == "text" and (of_amounts or is_one_thing)
 
 
 def _named(survey: Survey) -> list[str]:
@@ -276,19 +277,46 @@ def _a_plain_prediction_is_of_another(survey: Survey, truth: str) -> InputError 
     return None
 
 
+def _holds_words(column: Column) -> bool:
+    """Words for classes say more than 0 and 1 or an amount, which many an input has too."""
+    return column.shape == "text" and not hints.holds_marks(column)
+
+
+def is_a_guess(survey: Survey, truth: str) -> bool:
+    """Whether nothing speaks for it but values that an input could have as well."""
+    is_by_values = survey.settled["truth"].reason in ("same-classes", "only-number", "only-column")
+    return is_by_values and truth in survey.head and not (survey.layout.tool or _holds_words(survey.head[truth]))
+
+
+def _sounds_like_an_input(column: Column, outputs: Sequence[Column], rank: TruthName) -> bool:
+    """Such as "last_price", or "area" beside "predicted_price"."""
+    if has_word(names.as_listed(column.name), known.INPUTS):
+        return True
+    if _holds_words(column):
+        return False
+    if hints.holds_marks(column) and has_word(column.name, row_words.PERSONAL_TRAITS, "male female"):
+        return True
+    known_words = [column.name, *(label_set(column.probe) if hints.holds_classes(column) else ())]
+    return not rank and bool(outputs) and all(names.is_of_another_subject(each.name, known_words) for each in outputs)
+
+
+def _behaves_like_an_input(column: Column, outputs: Sequence[Column]) -> bool:
+    """The predictions do not follow it, or were worked out from nothing else."""
+    if _holds_words(column) or any(output.shape == "vector" or hints.is_polarity(output) for output in outputs):
+        return False
+    followers = [output for output in outputs if hints.follows(column, output) >= questions.PLAUSIBLE]
+    return all(not hints.holds_classes(column) and hints.ranks_alike(column, output) for output in followers)
+
+
 def _may_be_an_input(survey: Survey, truth: str) -> InputError | None:
-    """Such as "sex" or "area", alone beside the predictions. Words for classes say more than 0 and 1 or an amount."""
-    column, outputs = survey.rows[truth], _outputs(survey)
-    is_named = _ranks(survey).get(truth, TruthName.NONE) > TruthName.HINTED or (
-        column.shape == "text" and not hints.holds_marks(column)
-    )
-    is_untestable = any(output.shape == "vector" or hints.is_polarity(output) for output in outputs)
-    if is_named or is_untestable or len(column) < FEWEST_FOLLOWED_ROWS or truth in _behind_the_errors(survey):
+    """A file of new predictions has no truth, and one of its inputs may have the right kind of values."""
+    column, outputs, rank = survey.rows[truth], _outputs(survey), _ranks(survey).get(truth, TruthName.NONE)
+    if rank > TruthName.HINTED or truth in _behind_the_errors(survey):
         return None
-    is_a_trait = hints.holds_marks(column) and has_word(truth, row_words.PERSONAL_TRAITS, "male female")
-    if not is_a_trait and any(hints.follows(column, output) >= questions.PLAUSIBLE for output in outputs):
-        return None
-    return questions.no_truth(survey.head, [output.name for output in outputs], survey.options.no_header, [truth])
+    is_testable = len(column) >= FEWEST_FOLLOWED_ROWS
+    if _sounds_like_an_input(column, outputs, rank) or (is_testable and _behaves_like_an_input(column, outputs)):
+        return questions.no_truth(survey.head, [output.name for output in outputs], survey.options.no_header, [truth])
+    return None
 
 
 def _question(survey: Survey, finalists: Sequence[Proposal]) -> InputError:

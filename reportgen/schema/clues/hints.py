@@ -168,6 +168,14 @@ def is_recoding(column: Column, other: Column) -> bool:
     return len(set(zip(column.probe.spellings.codes, other.probe.spellings.codes, strict=True))) == distinct(column)
 
 
+def ranks_alike(column: Column, other: Column) -> bool:
+    """Whether one rises or falls with the other, as a rounded copy does, or the chance of the other class."""
+    values = sampled([column, other])
+    values = values[np.isfinite(values).all(axis=1)]
+    ours, theirs = values.T
+    return any((np.diff(turned[np.lexsort((turned, theirs))]) >= 0).all() for turned in (ours, -ours))
+
+
 def named_in(column: Column, outputs: Sequence[str]) -> bool:
     """Whether most of a column's classes stand in the names of the model's columns."""
     if column.shape != "text" or len(outputs) < 2:
@@ -192,8 +200,19 @@ def explained(actual: Array, said: Array) -> float:
         return float(1 - np.mean((actual[both] - said[both]) ** 2) / actual[both].var()) if both.any() else np.nan
 
 
+def _behind_hits(head: Rows, said: Column) -> list[str]:
+    others = [head[name] for name in list(head)[:MOST_COMPARED_COLUMNS] if name != said.name]
+    marks = [each for each in others if has_word(each.name, known.DERIVED) and has_two_classes(each)]
+    hits = [each.mapped(is_mark, object) for each in filter(holds_marks, marks[:MOST_ERROR_COLUMNS])]
+    alike = [each for each in others if hits and each.shape == said.shape and not has_word(each.name, known.DERIVED)]
+    agreeing = {each.name: each.mapped(loosely, object) == said.mapped(loosely, object) for each in alike}
+    return [name for name, same in agreeing.items() if any(np.all(own == same) or np.all(own == ~same) for own in hits)]
+
+
 def behind_errors(head: Rows, said: str) -> list[str]:
-    """The columns from which a prediction differs by just what a column such as "residual" holds."""
+    """The columns from which a prediction differs just as a column such as "residual" or "correct" says."""
+    if holds_classes(head[said]) and (found := _behind_hits(head, head[said])):
+        return found
     numeric = [name for name in list(head)[:MOST_COMPARED_COLUMNS] if name != said and holds_numbers(head[name])]
     errors = [name for name in numeric if has_word(name, known.DERIVED)][:MOST_ERROR_COLUMNS]
     found = []

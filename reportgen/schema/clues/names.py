@@ -62,6 +62,13 @@ def same_subject(name: str, others: Iterable[str]) -> bool:
     return stem(name) != "" and stem(name) in map(stem, others)
 
 
+def is_of_another_subject(output: str, texts: Iterable[str]) -> bool:
+    """Whether an output's name says what is predicted, in words that the texts lack."""
+    own, others = _subject_words(output), {word for text in texts for word in words(as_listed(text))}
+    is_covered = all(any(word in other for other in others) for word in own if word not in keys(known.MODEL_FILLER))
+    return bool(_model_words(output)) and not is_covered and not mentions_a_model(output)
+
+
 def plain_role(name: str) -> str | None:
     """The role of a name that is in common use for just that. A unit in brackets changes nothing."""
     name = as_listed(name)

@@ -130,6 +130,7 @@ def several_targets(found: Sequence[str], pred_of_first: str, head: Rows) -> Whi
 def which_truth(found: Sequence[str], outputs: Sequence[str], head: Rows) -> WhichColumn:
     found = sorted(found, key=names.is_training)
     partners = [name for name in outputs if names.same_subject(name, found[:1])]
+    partners = [name for name in partners if head[name].shape == "text" or head[found[0]].shape != "text"]
     if len(set(map(names.stem, outputs))) > 1 and partners:
         return several_targets(found, partners[0], head)
     said = [name for name in found if is_one_of(name, known.ANSWERS) and not outputs]
@@ -173,7 +174,9 @@ def no_truth(head: Rows, outputs: Sequence[str], no_header: bool, unlikely: Sequ
     closest = _closest(head, rest, outputs)
     if closest and head[closest["truth"]].shape == "fraction" and hints.is_chance(head[closest["truth"]]):
         # Chances follow a further model's more closely than they do the yes or no that they are about.
-        closest = _closest(head, [name for name in rest if hints.has_two_classes(head[name])], outputs) or closest
+        flags = [name for name in rest if hints.has_two_classes(head[name])]
+        has_marks = any(hints.holds_marks(head[name]) for name in flags)
+        closest = _closest(head, flags, outputs) or ({} if has_marks else closest)
     elif closest and head[closest["truth"]].shape == "fraction":
         # Of several amounts that are all close, the closest is most likely another model's.
         closest = {} if _closest(head, [name for name in rest if name != closest["truth"]], outputs) else closest

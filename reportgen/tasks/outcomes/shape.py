@@ -15,9 +15,10 @@ from reportgen.core.data.inputs import SamplingUnit
 from reportgen.errors import InputError, quoted
 from reportgen.options import Options
 from reportgen.read.columns import Column, Rows
+from reportgen.read.table import Note
 from reportgen.schema.answers.models import of_columns
 from reportgen.schema.answers.targets import Target
-from reportgen.schema.clues import hints
+from reportgen.schema.clues import hints, names
 from reportgen.schema.engine.proposals import Proposal, Strength
 from reportgen.schema.engine.rules import ColumnRule, Search, by_option, together
 from reportgen.schema.engine.schema import Model, Schema
@@ -101,9 +102,9 @@ def _scale(survey: Survey, found: Sources, models: Sequence[Model]) -> Scale:
             f"No case in {survey.file} has {max(options.k)} tries. The most is {counts.max(initial=1)}.",
             "Correct `k`. Tries are rows with the same `id`.",
         )
-    names: tuple[str, ...] = ()
+    contestants: tuple[str, ...] = ()
     if kind == "preference" and (sides := preferences.layout_of(survey.head)):
-        names = (rows[sides.first].cell(0), *cells.tries_in(rows[sides.second]).cells.spellings.texts)
+        contestants = (rows[sides.first].cell(0), *cells.tries_in(rows[sides.second]).cells.spellings.texts)
     return replace(
         Scale.of(kind, results, is_lower_better),
         tries=int(min(counts[counts > 1], default=1)),
@@ -111,7 +112,7 @@ def _scale(survey: Survey, found: Sources, models: Sequence[Model]) -> Scale:
         column=found.results[0],
         is_named=not found.are_rivals and not options.target_column and (kind == "score" or len(found.results) > 1),
         knows_chance=kind == "pass" and _choices_column(survey) is not None,
-        sides=names,
+        sides=contestants,
     )
 
 
@@ -137,6 +138,15 @@ def _unit(survey: Survey) -> SamplingUnit | None:
         if repeats and hints.distinct(rows[name]) > fewest and name not in survey.options.by:
             return SamplingUnit("subject", (name,), noun)
     return None
+
+
+def _unused_classes(survey: Survey, schema: Schema) -> list[str]:
+    """With their truth, predicted classes would say more than whether each case passed."""
+    if schema.truth or survey.options.outcome or survey.options.task or survey.head.origin.tool:
+        return []
+    said = [survey.head[name] for name in survey.head if names.plain_role(name) == "pred"]
+    most = min(hints.FEW_CLASSES, survey.head.count / 2)
+    return [column.name for column in said if hints.holds_classes(column) and hints.distinct(column) <= most]
 
 
 @frozen
@@ -233,6 +243,8 @@ class Results(Shape):
         return search
 
     def finished(self, schema: Schema, survey: Survey) -> Schema:
+        if classes := _unused_classes(survey, schema):
+            schema = replace(schema, notes=(*schema.notes, Note("passed-over", {"columns": classes})))
         is_open = not (schema.cluster or (schema.weights and schema.weights.are_counts))
         return replace(schema, sampling_unit=_unit(survey) or schema.sampling_unit) if is_open else schema
 

@@ -192,3 +192,22 @@ def test_a_larger_unit_is_no_gain(factor, decided_by, is_stored):
     old = pd.DataFrame({"truth": before, "pred": before + 4 * noise}) * factor
     (found,) = document(truth=now, pred=now + 6 * noise, against=document(old) if is_stored else old)["comparisons"]
     assert (found["verdict"], found["decided_by"]) == ("worse", decided_by)
+
+
+@pytest.mark.parametrize(
+    ("spread", "error", "verdict", "decided_by"),
+    [
+        (10_000, 3000, "unclear", "r2"),  # Grams, and a better model.
+        (10_000, 9000, "worse", "r2"),
+        (30, 6.3, "unclear", "r2"),  # The same model on more varied cases.
+        (30, 3, "better", "rmse"),
+        (12, 9, "worse", "rmse"),
+    ],
+)
+def test_a_smaller_unit_is_no_loss_and_more_varied_cases_are_no_gain(spread, error, verdict, decided_by):
+    """The old model erred by 6 kilograms, on cases that vary by 10."""
+    truths, errors = np.random.default_rng(0).normal(size=(2, 2, 400))
+    old = pd.DataFrame({"truth": 10 * truths[0], "pred": 10 * truths[0] + 6 * errors[0]})
+    report = document(truth=spread * truths[1], pred=spread * truths[1] + error * errors[1], against=old)
+    assert [(found["verdict"], found["decided_by"]) for found in report["comparisons"]] == [(verdict, decided_by)]
+    assert ("both use one unit" in str(report["findings"])) == (verdict == "unclear")

@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from scipy.special import betainc
@@ -129,16 +129,24 @@ def _is_against_another_rule(estimate: Estimate, metric: Metric) -> bool:
     return metric.is_relative and estimate.baseline_rule not in (own, "column", None)
 
 
-def _is_on_a_smaller_scale(e: Evaluation[Any], theirs: Estimates) -> bool:
-    """As kilograms are beside pounds. It shows in the errors of the same rule without a model."""
-    errors = [key for key in theirs if key in e.metrics and e.declared[key].unit == "target"]
-    pairs = [(e.metrics[key], theirs[key]) for key in errors if e.declared[key].better == "lower"]
+def _other_scale(e: Evaluation[Any], run: Run) -> Literal["smaller", "larger"] | None:
+    """Ours, if it could explain the change in the errors, as kilograms could beside pounds.
+
+    It shows in the errors of the same rule without a model.
+    """
+    errors = [key for key in run.metrics if key in e.metrics and e.declared[key].unit == "target"]
+    pairs = [(e.metrics[key], run.metrics[key]) for key in errors if e.declared[key].better == "lower"]
     ratios = [
         own.baseline / other.baseline
         for own, other in pairs
         if own.baseline and other.baseline and own.baseline_rule == other.baseline_rule != "column"
     ]
-    return bool(ratios) and max(ratios) < 1 / OTHER_SCALE
+    if not ratios or run.fingerprint == e.fingerprint:
+        return None
+    if max(ratios) < 1 / OTHER_SCALE:
+        return "smaller"
+    errs_more = any((own.value or 0) > (other.value or 0) for own, other in pairs)
+    return "larger" if min(ratios) > OTHER_SCALE and errs_more else None
 
 
 def _changes_by_block(
@@ -174,9 +182,9 @@ def _changes_from(
     ours = measured.of(0)
     now, theirs = run_of(e, None, ours.tally.degrees, ""), comparable(run, ours.task, confidence, e.prevalence)
     by_block, changes = _changes_by_block(e, measured, run, theirs, confidence), {}
-    is_flattered = run.fingerprint != e.fingerprint and _is_on_a_smaller_scale(e, theirs)
+    other_scale = _other_scale(e, run)
     for key, other in theirs.items():
-        if key in e.metrics and not (is_flattered and e.declared[key].unit == "target"):
+        if key in e.metrics and not (other_scale and e.declared[key].unit == "target"):
             metric = e.declared[key]
             own = at_level(e.metrics[key], metric, now, confidence)
             if change := by_block.get(key) or unpaired_change(metric, own, other):
@@ -207,6 +215,9 @@ def with_run(
     """With a run whose cases are not at hand: block by block if it stored its blocks, and otherwise unpaired."""
     changes, by_block = _changes_from(e, measured, run, settings.confidence)
     found = _referee(measured, run, primary, settings).comparison(run.name, origin, run.rows, changes)
+    if found.decided_by == "r2" and found.verdict != "worse" and _other_scale(e, run) == "larger":
+        # Truths that vary more in the same unit raise the R² of the very same errors.
+        found = replace(found, verdict="unclear", withheld="wider_spread")
     return replace(found, paired=found.decided_by in by_block, data_changed=run.fingerprint != e.fingerprint)
 
 

@@ -82,8 +82,8 @@ class Comparison:
     """The least difference in the deciding metric that counts."""
     within_margin: bool = False
     """Whether that metric clearly moved, but by less than the margin. The verdict is then "unclear"."""
-    skipped_cases: bool = False
-    """Whether one leads, but the cases that it skipped could explain that. The verdict is then "unclear"."""
+    withheld: Literal["skipped_cases", "wider_spread"] | None = None
+    """What other than the models could explain a lead. The verdict is then "unclear"."""
 
     @property
     def worse_segments(self) -> tuple[Part, ...]:

@@ -20,7 +20,7 @@ def _without_unpaired_rise(comparison: Comparison) -> Comparison:
     """Unpaired, a model that skips the hard cases would look better than one that answered them."""
     if comparison.paired or not comparison.data_changed or comparison.verdict != "better":
         return comparison
-    return replace(comparison, verdict="unclear", skipped_cases=True, gained=())
+    return replace(comparison, verdict="unclear", withheld="skipped_cases", gained=())
 
 
 def _comparison(comparison: Comparison, e: Evaluation[Any]) -> Comparison:
@@ -28,7 +28,7 @@ def _comparison(comparison: Comparison, e: Evaluation[Any]) -> Comparison:
     gained = () if e.doubt(e.primary) or e.doubt(e.decision_metric) else comparison.gained
     found = replace(comparison, metrics=changes, gained=gained)
     if found.verdict == "better" and found.decided_by and changes[found.decided_by].verdict != "better":
-        return replace(found, verdict="unclear", skipped_cases=True)
+        return replace(found, verdict="unclear", withheld="skipped_cases")
     return _without_unpaired_rise(found) if e.rows < found.rows else found
 
 
@@ -39,7 +39,7 @@ def _without_false_lead(comparison: Comparison, rivals: Rivals | None) -> Compar
         return comparison
     if comparison.verdict != "worse":
         return replace(comparison, lost=())
-    return replace(comparison, verdict="unclear", skipped_cases=True, lost=())
+    return replace(comparison, verdict="unclear", withheld="skipped_cases", lost=())
 
 
 def _with_sure_best(rivals: Rivals, others: Sequence[Comparison], e: Evaluation[Any]) -> Rivals:

@@ -66,8 +66,8 @@ def _better_than_previous(p: AnyPresenter, compared: Sequence[Comparison]) -> Fi
 
 
 def _what_could_hide(p: AnyPresenter, comparison: Comparison) -> Message | None:
-    if comparison.skipped_cases:
-        return phrases.skipped_cases(comparison)
+    if comparison.withheld:
+        return phrases.withheld(comparison)
     if comparison.within_margin:
         return phrases.within_margin(p, comparison)
     size = phrases.detectable(p, comparison)

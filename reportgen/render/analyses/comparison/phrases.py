@@ -60,7 +60,9 @@ def within_margin(p: AnyPresenter, comparison: Comparison) -> Message:
     return message(kind, margin=p.shift(key, comparison.margin, signed=False))
 
 
-def skipped_cases(comparison: Comparison) -> Message:
+def withheld(comparison: Comparison) -> Message:
+    if comparison.withheld == "wider_spread":
+        return message("phrases.wider_spread")
     is_behind = comparison.metrics[comparison.decided_by or ""].verdict == "worse"
     return message("phrases.skipped_by_other" if is_behind else "phrases.skipped_cases")
 
@@ -69,7 +71,7 @@ def standing_in(comparison: Comparison, key: str) -> Standing:
     """Of one metric, without what the comparison as a whole has taken back."""
     verdict = comparison.metrics[key].verdict
     is_undecided = key == comparison.decided_by and comparison.verdict == "unclear"
-    return "unclear" if is_undecided or (comparison.skipped_cases and verdict == "better") else verdict
+    return "unclear" if is_undecided or (comparison.withheld and verdict == "better") else verdict
 
 
 def flattered(p: AnyPresenter, key: str) -> Estimate | None:

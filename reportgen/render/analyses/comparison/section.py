@@ -71,8 +71,8 @@ def _is_identical(comparison: Comparison) -> bool:
 def _not_the_same(p: AnyPresenter, comparison: Comparison) -> Argument:
     if comparison.verdict != "unclear" or comparison.decided_by is None:
         return None
-    if comparison.skipped_cases:
-        return phrases.skipped_cases(comparison)
+    if comparison.withheld:
+        return phrases.withheld(comparison)
     if comparison.within_margin:
         return phrases.within_margin(p, comparison)
     if _is_identical(comparison) and not comparison.metrics[comparison.decided_by].change:

@@ -15,6 +15,7 @@ from reportgen.schema.answers.task import DENSE, MANY_VALUES, STRANGELY_EXACT
 from reportgen.schema.clues import hints, names
 from reportgen.schema.engine.given import free_columns
 from reportgen.schema.engine.questions import WhichColumn
+from reportgen.schema.engine.shortlist import MOST_OUTPUTS
 from reportgen.tasks.outcomes.reading import cells, preferences, terms
 
 # A truth with a larger share of different values than this is a free answer, and no class.
@@ -141,6 +142,7 @@ def _unasked(head: Rows, options: Options) -> Sources | None:
         if is_asked or checked:
             return Sources(tuple(results)) if checked or (results and is_asked) else answers
     has_truth = bool(names.truth_names(rest, said) or names.truth_names(results, said))
+    has_truth = has_truth or (not is_asked and any(hints.behind_errors(head, name) for name in said[:MOST_OUTPUTS]))
     if not results or (said and has_truth) or any(_predicts(head, name, results[0]) for name in said):
         return None
     is_only_an_input = has_truth and not (is_asked or called(rest, terms.RESPONSES) or called(results, terms.CHECKED))
