@@ -62,6 +62,19 @@ def test_errors_that_run_on_within_the_partitions_widen_the_ranges(spark, persis
     assert found["metrics"]["bias"]["high"] - found["metrics"]["bias"]["low"] == pytest.approx(width, rel=0.3)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("rows", [200, 1500])
+def test_stacked_targets_are_judged_apart(spark, rows, small_memory):
+    own = pd.DataFrame(draw("regression", rows))
+    frame = pd.concat([own.assign(variable="heat"), (own[::-1] * 40).assign(variable="cooling")])
+    with small_memory():
+        found = document(in_spark(spark, frame))
+    mae = (own["pred"] - own["truth"]).abs().mean()
+    assert {each["name"]: values(each)["mae"] for each in found["targets"]} == pytest.approx(
+        {"heat": mae, "cooling": 40 * mae}
+    )
+
+
 def test_a_small_frame_gets_every_check(spark):
     frame = pd.DataFrame(draw("binary", 600)).assign(id=np.arange(600) // 2)
     found = document(in_spark(spark, frame))

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from reportgen.core.data.arrays import Array
 from reportgen.errors import InputError, quoted
 from reportgen.options import Options
 from reportgen.read.columns import Column, Rows
-from reportgen.read.gathering import read_whole
+from reportgen.read.gathering import read_whole, sampled, stays_remote
 from reportgen.read.names import is_one_of, key, keys
 from reportgen.read.summary_rows import without_summary_rows
 from reportgen.read.table import Table, Wanted, ignore_progress
@@ -113,9 +114,9 @@ def _stack_candidate(head: Rows, options: Options) -> str | None:
     return None
 
 
-def _are_targets(rows: Rows, column: str, truth: str, id_columns: Sequence[str]) -> bool:
+def _are_targets(rows: Rows, column: str, counts: Array, truth: str, id_columns: Sequence[str]) -> bool:
     """Unlike kinds of case, targets share their cases, or are equally many, or lie on scales of their own."""
-    codes, texts, counts = rows[column].spellings
+    codes, texts, _ = rows[column].spellings
     truths = ids.quick_hashes([rows[truth]])
     first, *others = (truths[codes == code] for code in range(len(texts)))
     if all(np.array_equal(first, other) for other in others):
@@ -134,20 +135,30 @@ def _are_targets(rows: Rows, column: str, truth: str, id_columns: Sequence[str])
     return (are_even or lie_apart) if is_one_of(column, row_words.TARGET_COLUMNS) else (are_even and lie_apart)
 
 
+def _rows_and_counts(table: Table, wanted: Wanted, column: str) -> tuple[Rows, Array]:
+    """All the rows, or a sample of those that must stay remote. With how often each value stands among them all."""
+    if stays_remote(table):
+        found = sampled(table, wanted, names.HINTS, ignore_progress)
+        counts = found.frequencies.get(column)
+        return found.rows, np.array(list(counts.values())) if counts else found.rows[column].spellings.counts
+    rows, _ = without_summary_rows(read_whole(table, wanted, ignore_progress), names.HINTS)
+    return rows, rows[column].spellings.counts
+
+
 def stacked(table: Table, options: Options) -> list[Target]:
     head = table.head
-    column = options.target_column or (None if table.is_remote else _stack_candidate(head, options))
+    column = options.target_column or _stack_candidate(head, options)
     if column is None:
         return []
     truths = [*options.truth, *_called_truths([name for name in head if name != column])][:1]
     id_columns = ids.key(list(head), options.id)
     wanted = [name for name in head if name in (column, *truths, *id_columns)]
-    rows, _ = without_summary_rows(read_whole(table, Wanted(wanted), ignore_progress), names.HINTS)
+    rows, counts = _rows_and_counts(table, Wanted(wanted), column)
     cells = rows[column].mapped(str.strip, object)
     found = list(dict.fromkeys(cells.tolist()))
     if not options.target_column:
         is_few = 1 < hints.distinct(rows[column]) <= min(MOST_TARGETS, rows.count / 2)
-        if not is_few or (truths and not _are_targets(rows, column, truths[0], id_columns)):
+        if not is_few or (truths and not _are_targets(rows, column, counts, truths[0], id_columns)):
             return []
     if "" in found:
         raise rows[column].error(int(np.argmax(cells == "")), "names no target", "Fill it in, or delete the row.")
