@@ -201,6 +201,15 @@ def test_an_average_of_the_past_is_named_though_it_changes_with_a_naive_forecast
     assert notes(document(table))["passed-over"].startswith('"mean_last_4_weeks" may')
 
 
+def test_an_algorithms_name_is_named_in_however_few_rows():
+    table = {"actual": [8.5, 12.5, 9.5], "forecast": [7.5, 10.5, 9.0], "sarimax": [7.0, 10.0, 9.9]}
+    assert notes(document(table))["passed-over"].startswith('"sarimax" may')
+
+
+def test_configurations_on_different_rows_are_not_pooled():
+    assert question({"config": np.repeat(["p-01", "p-02"], 60), **AMOUNTS}).example == {"model_column": "config"}
+
+
 def test_a_weak_rule_with_the_truths_classes_is_named():
     table = {"actual": ANIMALS[CODES], "predicted": ANIMALS[CODES], "rule_category": np.roll(ANIMALS[CODES], 1)}
     assert notes(document(table))["passed-over"].startswith('"rule_category" may')

@@ -148,3 +148,21 @@ def test_a_random_walk_is_a_naive_rival():
     table = series("date", DAYS)
     report = document(table.assign(**{"Random walk": table["actual"] - 2}))
     assert "Random walk" in findings(report)["no-better-than-naive"]["text"]
+
+
+@pytest.mark.parametrize(
+    ("name", "times"), [("year", np.arange(2002, 2010)), ("timestamp", 9300 + 300 * np.arange(14))]
+)
+def test_a_few_years_or_counted_seconds_make_a_forecast(name, times):
+    assert values(document(series(name, times), season=1))["relative_mae"] == pytest.approx(3 / 2)
+
+
+def test_the_start_of_a_week_is_the_time_though_some_series_lack_a_week():
+    table = series("WeekStart", DAYS[::7].strftime("%Y-%m-%d"), 9)[2:].sort_values("store", kind="stable")
+    assert values(document(table, season=1))["relative_mae"] == pytest.approx(3 / 2)
+
+
+def test_a_naive_forecast_does_not_run_from_one_product_into_the_next():
+    table = series("date", DAYS).drop(columns="store").assign(sku_id=np.repeat(["a", "b"], 20))
+    table.loc[20:, ["actual", "predicted"]] += 1000
+    assert values(document(table, season=1))["relative_mae"] == pytest.approx(3 / 2)

@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 
 from reportgen.read.columns import Column
-from reportgen.read.names import has_word
+from reportgen.read.names import has_word, is_one_of
 from reportgen.schema.answers.outputs import CLOSE_RIVAL, MOST_RIVALS_FOLLOWED
 from reportgen.schema.clues import conventions as known
 from reportgen.schema.clues import hints, names
@@ -66,7 +66,9 @@ def _named(survey: Survey, schema: Schema, unused: list[str]) -> list[str]:
     truth = survey.head.get(schema.truth)
     of_models = [name for name in unused if has_word(name, known.ALGORITHMS, known.MAYBE_MODELS, "rule")]
     found += [name for name in of_models if truth and hints.answers_alike(truth, survey.head[name])]
-    found += [name for name in unused if names.is_plain_baseline(name, schema.truth)]
+    found += [
+        name for name in unused if names.is_plain_baseline(name, schema.truth) or is_one_of(name, known.ALGORITHMS)
+    ]
     if len(schema.models) > 1:
         found += of_models
     return found

@@ -245,10 +245,19 @@ def _is_panel(series: Array, times: Array) -> bool:
     return bool(len(cells) >= FEWEST_TIMES * (codes.max() + 1) and np.mean(np.diff(cells) == 1) >= REGULAR)
 
 
+def _has_runs_of_subjects(column: Column) -> bool:
+    """Such as one product's rows after another's. They are two series, even if their times do not overlap."""
+    if not is_one_of("".join(other_words(column.name, row_words.SERIES_FILLER)), row_words.FORECAST_SUBJECTS):
+        return False
+    codes, texts, _ = column.spellings
+    runs = 1 + int(np.count_nonzero(np.diff(codes)))
+    return 1 < len(texts) == runs <= len(codes) / FEWEST_TIMES
+
+
 def _found_series(found: Places, rows: Rows, free: Sequence[str], is_declared: bool) -> list[str]:
     """By their names, or failing that by what tells the rows of one time apart."""
     possible = _series(rows, free, is_declared)
-    sure = [name for name in possible[:1] if is_one_of(name, row_words.SERIES)]
+    sure = [name for name in possible[:1] if is_one_of(name, row_words.SERIES) or _has_runs_of_subjects(rows[name])]
     series, repeats = _telling_apart(found, rows, sure, possible[len(sure) :])
     if repeats < MANY_ALIKE * rows.count:
         return series

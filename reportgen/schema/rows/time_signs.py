@@ -11,6 +11,8 @@ from reportgen.schema.rows import split_times
 
 # More than the weeks of a year, so that the column is no place in a cycle, such as the day of the month.
 MANY_STEPS, MONTHS = 60, 12
+# Numbers between these are years, which are no place in a cycle.
+YEARS = (1800, 2200)
 # Fewer dates may be evenly spaced by chance.
 FEWEST_DATES = 4
 # Where series follow one another, the time falls back at the start of each.
@@ -21,7 +23,7 @@ USUAL_GAPS, GAP_SLACK = 0.6, 0.15
 
 def predicted_amounts(rows: Rows) -> list[str]:
     said = [name for name in rows if names.role(name) == "pred" and hints.holds_numbers(rows[name])]
-    return [name for name in said if hints.distinct(rows[name]) > MONTHS]
+    return [name for name in said if rows[name].shape == "fraction" or hints.distinct(rows[name]) > MONTHS]
 
 
 def _runs_on(moments: Array) -> bool:
@@ -62,4 +64,5 @@ def shows_time(rows: Rows, name: str) -> bool:
         return _runs_on(steps) or _is_a_grid(steps, FEWEST_DATES)
     is_forecast = any(has_word(other, "forecast") for other in predicted_amounts(rows))
     signs = [_runs_on(steps), len(sorted_distinct(steps)) >= MANY_STEPS, is_forecast]
-    return _is_a_grid(steps, MONTHS + 1) or sum(signs) > 1
+    are_years = steps.min(initial=np.inf) >= YEARS[0] and steps.max(initial=0) <= YEARS[1]
+    return _is_a_grid(steps, FEWEST_DATES if are_years else MONTHS + 1) or sum(signs) > 1
