@@ -210,6 +210,11 @@ def test_configurations_on_different_rows_are_not_pooled():
     assert question({"config": np.repeat(["p-01", "p-02"], 60), **AMOUNTS}).example == {"model_column": "config"}
 
 
+def test_a_trees_chances_of_0_and_1_do_not_put_out_the_other_models():
+    report = document({"y_true": TRUTH, "LogReg": SCORE, "DecisionTree": FLAGGED * 1.0, "RandomForest": SCORE**2})
+    assert (report["choices"]["score"], set(rivals(report))) == (["LogReg"], {"DecisionTree", "RandomForest"})
+
+
 def test_a_weak_rule_with_the_truths_classes_is_named():
     table = {"actual": ANIMALS[CODES], "predicted": ANIMALS[CODES], "rule_category": np.roll(ANIMALS[CODES], 1)}
     assert notes(document(table))["passed-over"].startswith('"rule_category" may')

@@ -97,6 +97,28 @@ def test_questions_on_one_passage_go_together(column):
     assert np.ptp(ends(report)) >= np.ptp(binomtest(20, 40).proportion_ci(method="wilson"))
 
 
+def with_a_slip(column, cell):
+    table = {
+        "task_id": ROW % 30 // 3,
+        "topic": "café",
+        "model": np.repeat(["large", "small"], 30),
+        "passed": ROW % 4 > 0,
+    }
+    table = pd.DataFrame(table)
+    table.loc[4, column] = cell
+    return table
+
+
+@pytest.mark.parametrize(("column", "cell"), [("topic", "Café"), ("topic", "café."), ("model", "Large")])
+def test_a_slip_of_spelling_makes_no_further_case_or_model(column, cell):
+    with pytest.raises(InputError, match="another spelling"):
+        document(with_a_slip(column, cell))
+
+
+def test_both_forms_of_an_accent_are_one_topic():
+    assert document(with_a_slip("topic", "cafe\u0301"))["cases"] == 10
+
+
 def test_ids_that_start_again_in_each_subject_are_no_tries():
     report = document({"id": ROW % 20, "subject": np.array(["law", "art", "maths"])[ROW // 20], "correct": ROW < 15})
     assert (report["rows"], "flaky" in report["metrics"]) == (60, False)

@@ -31,11 +31,23 @@ MOST_RIVALS_FOLLOWED = 10
 HALF_A_PERCENT = 0.00501
 
 
+def _is_a_coarse_score(survey: Survey, name: str) -> bool:
+    """Such as a decision tree's, which is always 0 or 1, among other models' chances under equally bare names."""
+    column = survey.rows[name]
+    if column.shape != "whole" or name not in survey.named_for_models or names.role(name) or survey.options.pred:
+        return False
+    others = [survey.rows[other] for other in survey.named_for_models[:MOST_RIVALS_FOLLOWED] if not names.role(other)]
+    chances = [other for other in others if other.shape == "fraction" and hints.is_chance(other)]
+    return hints.has_two_classes(survey.truth) and hints.is_chance(column) and len(chances) >= len(others) / 2
+
+
 def _holds_a_score(survey: Survey, name: str) -> bool:
     """Whether a column that is called a prediction holds a score."""
     column, truth = survey.rows[name], survey.truth
     if column.shape == "vector":
         return not vectors.lists_classes(column)
+    if _is_a_coarse_score(survey, name):
+        return True
     may_be_fractional = survey.shapes.kind == "number" or survey.shapes.are_ordered
     if column.shape != "fraction" or may_be_fractional or not hints.holds_classes(truth):
         return False

@@ -225,7 +225,9 @@ def mentions_a_model(name: str) -> bool:
 def _is_a_kind(name: str, kinds: str) -> bool:
     """In "sales_pred_lstm", the first word is what is predicted."""
     own = _model_words(name)
-    return "".join(own) in keys(kinds) or bool(role(name) and "".join(own[1:]) in keys(kinds))
+    # In "LogReg", the last word is no filler.
+    spellings = ["".join(own), stem(name), *(["".join(own[1:])] if role(name) else [])]
+    return not keys(kinds).isdisjoint(spellings)
 
 
 def is_named_for_model(name: str) -> bool:

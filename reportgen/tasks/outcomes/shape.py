@@ -52,7 +52,9 @@ def _joined(found: Sources, rows: Rows, options: Options) -> tuple[Rows, Options
         rows, options = preferences.for_one_model(rows, sides, options.model), replace(options, model=None)
     measures = columns.measures(rows, options, found.results)
     of_tries = [*found.results, *measures, *filter(None, [options.baseline])]
+    rows = tries.with_kinds_in_one_form(rows, options)
     key = tries.case_key(rows, options, found.truth)
+    tries.refuse_slips(rows, options, key)
     of_sides = [sides.first, sides.second, *sides.verdicts] if sides else []
     rows, options = tries.with_one_model_column(rows, options, key, [*of_tries, *of_sides])
     if key:

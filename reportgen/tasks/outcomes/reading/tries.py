@@ -14,6 +14,7 @@ from reportgen.read.columns import Rows, line_numbers
 from reportgen.read.items import gathered
 from reportgen.read.names import has_word, is_one_of, other_words
 from reportgen.schema.clues import hints, names, row_words
+from reportgen.schema.clues.spelling import near_twins, with_one_form
 from reportgen.schema.engine.given import free_columns
 from reportgen.schema.rows import ids
 from reportgen.tasks.outcomes.reading import terms
@@ -21,6 +22,8 @@ from reportgen.tasks.outcomes.reading.columns import called, texts
 
 # With fewer cases, any column may happen to hold each of its values once for each.
 FEWEST_CROSSED = 5
+# Two names that differ only in case are both meant, unless one has less than this share of the other's rows.
+SLIPS = 0.5
 
 
 def _varieties(rows: Rows, columns: Sequence[str]) -> int:
@@ -82,6 +85,23 @@ def case_key(rows: Rows, options: Options, truth: str | None) -> list[str]:
         if name not in models and _varieties(rows, [*models, *key, name]) > _varieties(rows, [*models, *key]):
             key.append(name)
     return key
+
+
+def with_kinds_in_one_form(rows: Rows, options: Options) -> Rows:
+    """These tell cases and models apart, so an accent must not."""
+    kinds = [*called(rows, terms.CATEGORIES), *named_models(rows, options)]
+    return Rows({**rows, **{name: with_one_form(rows[name]) for name in kinds}}, rows.lines)
+
+
+def refuse_slips(rows: Rows, options: Options, key: Sequence[str]) -> None:
+    """A rare spelling of a topic would cut a case's tries in two, and that of a model would make a further model."""
+    kinds = [rows[name] for name in (*called(key[1:], terms.CATEGORIES), *named_models(rows, options))]
+    for column in (column for column in kinds if column.shape == "text"):
+        codes, spelt, counts = column.spellings
+        for code, usual in near_twins(column):
+            if counts[code] < SLIPS * counts[usual]:
+                problem = f"may be another spelling of {quoted(spelt[usual])}"
+                raise column.error(int(np.argmax(codes == code)), problem, "Spell it in one way.")
 
 
 def _is_crossed(rows: Rows, name: str, key: Sequence[str]) -> bool:
