@@ -110,9 +110,9 @@ class Streamed:
         summary: T = total["summary"]
         return summary
 
-    def _errors_run_on(self, order: Order, count: int) -> bool:
+    def _errors_run_on(self, order: Order, judged: Rows, count: int) -> bool:
         """In about a batch of the `count` rows, from the first that is judged."""
-        wanted, own = self.wanted.of(columns_of(self.schema)), order.places(_judged(self.schema, self.surveyed))
+        wanted, own = self.wanted.of(columns_of(self.schema)), order.places(judged)
         first = own.min(where=own >= 0, initial=np.inf)
         places = order.places(seen_by(self.schema.models[0].stacked, self.surveyed))
         later = np.sort(places[places >= first])[: 1 + wanted.batch_rows * len(places) // count]
@@ -125,9 +125,11 @@ class Streamed:
     def with_order(self, count: int) -> "Streamed":
         if not row_order.may_matter(self.schema, self.sample):
             return self
-        counter = row_order.counter_of(self.schema, _judged(self.schema, self.surveyed))
-        orders = dict.fromkeys([Order(counter), Order()])
-        return next((replace(self, order=order) for order in orders if self._errors_run_on(order, count)), self)
+        judged = _judged(self.schema, self.surveyed)
+        for order in dict.fromkeys([Order(row_order.counter_of(self.schema, judged)), Order()]):
+            if self._errors_run_on(order, judged, count):
+                return replace(self, order=order)
+        return self
 
     def counting_unanswered(self) -> "Streamed":
         kept = replace(self, keeps_unanswered=True, dropped=Counter())

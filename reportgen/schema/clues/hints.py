@@ -204,8 +204,11 @@ def _behind_hits(head: Rows, said: Column) -> list[str]:
     others = [head[name] for name in list(head)[:MOST_COMPARED_COLUMNS] if name != said.name]
     marks = [each for each in others if has_word(each.name, known.DERIVED) and has_two_classes(each)]
     hits = [each.mapped(is_mark, object) for each in filter(holds_marks, marks[:MOST_ERROR_COLUMNS])]
-    alike = [each for each in others if hits and each.shape == said.shape and not has_word(each.name, known.DERIVED)]
-    agreeing = {each.name: each.mapped(loosely, object) == said.mapped(loosely, object) for each in alike}
+    if not hits:
+        return []
+    alike = [each for each in others if each.shape == said.shape and not has_word(each.name, known.DERIVED)]
+    answers = said.mapped(loosely, object)
+    agreeing = {each.name: each.mapped(loosely, object) == answers for each in alike}
     return [name for name, same in agreeing.items() if any(np.all(own == same) or np.all(own == ~same) for own in hits)]
 
 

@@ -105,11 +105,15 @@ def _horizons(head: Rows, free: Iterable[str]) -> list[str]:
     return [name for name in free if is_one_of(name, called) and head[name].shape == "whole"]
 
 
+def _names_a_subject(name: str) -> bool:
+    """Such as "store" and "sku_id"."""
+    return is_one_of("".join(other_words(name, row_words.SERIES_FILLER)), row_words.FORECAST_SUBJECTS)
+
+
 def _series(head: Rows, free: Sequence[str], is_declared: bool) -> list[str]:
     """The likeliest first. In what is surely a forecast, any text may name the series."""
-    about = {name: "".join(other_words(name, row_words.SERIES_FILLER)) for name in free}
     found = [name for name in free if is_one_of(name, row_words.SERIES)]
-    found += [name for name in free if is_one_of(about[name], row_words.FORECAST_SUBJECTS)]
+    found += filter(_names_a_subject, free)
     if is_declared:
         found += [name for name in free if names.is_id(name) or head[name].shape == "text"]
     usable = (name for name in dict.fromkeys(found) if head[name].shape in ("text", "whole"))
@@ -247,7 +251,7 @@ def _is_panel(series: Array, times: Array) -> bool:
 
 def _has_runs_of_subjects(column: Column) -> bool:
     """Such as one product's rows after another's. They are two series, even if their times do not overlap."""
-    if not is_one_of("".join(other_words(column.name, row_words.SERIES_FILLER)), row_words.FORECAST_SUBJECTS):
+    if not _names_a_subject(column.name):
         return False
     codes, texts, _ = column.spellings
     runs = 1 + int(np.count_nonzero(np.diff(codes)))
