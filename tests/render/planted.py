@@ -250,7 +250,8 @@ def coarse_scores():
 
 @raises("guessed-truth")
 def unnamed_truth():
-    return planted(scored().rename(columns={"truth": "left"}).assign(pred=lambda own: (own["score"] > 0.5) * 1))
+    table = scored()
+    return planted({"left_us": table["truth"], "predicted_left": (table["score"] > 0.5) * 1})
 
 
 @raises("cheaper-threshold", "passed-over")

@@ -384,6 +384,19 @@ def test_the_year_that_is_forecast_is_no_truth():
     assert [document(table)["choices"][role] for role in ("truth", "time")] == ["observed_count", "target_year"]
 
 
+@pytest.mark.parametrize("table", [{"spend": SALES, "prediction": FORECAST}, {"smoker": TRUTH, "prediction": FLAGGED}])
+def test_among_other_inputs_a_column_that_nothing_names_is_only_suggested(table):
+    assert question({"plan": ANIMALS[CODES], **table}).example == {"truth": next(iter(table))}
+    dates = pd.date_range("2024-01-01", periods=120)
+    report = document({"id": np.arange(120) + 500, "date": dates, "fold": CODES, **table})
+    assert report["choices"]["truth"] == next(iter(table))
+
+
+def test_among_amounts_a_column_of_0_and_1_is_a_rival_like_the_others():
+    table = {"y_true": TRUTH, "LogReg": SCORE, "DecisionTree": FLAGGED * 1.0, "RandomForest": SCORE**2}
+    assert set(rivals(document(table, task="regression"))) == {"DecisionTree", "RandomForest"}
+
+
 def test_the_protein_that_a_drug_targets_is_no_truth():
     asked = question({"target": ["ALK"] * 120, "pIC50": SALES, "fingerprints": FORECAST})
     assert "no column is plainly the truth" in asked.problem

@@ -46,11 +46,10 @@ def _holds_a_score(survey: Survey, name: str) -> bool:
     column, truth = survey.rows[name], survey.truth
     if column.shape == "vector":
         return not vectors.lists_classes(column)
-    if _is_a_coarse_score(survey, name):
-        return True
-    may_be_fractional = survey.shapes.kind == "number" or survey.shapes.are_ordered
-    if column.shape != "fraction" or may_be_fractional or not hints.holds_classes(truth):
+    if survey.shapes.kind == "number" or survey.shapes.are_ordered or not hints.holds_classes(truth):
         return False
+    if column.shape != "fraction":
+        return _is_a_coarse_score(survey, name)
     labels = label_set(truth.probe)
     if survey.options.task or truth.shape == "text":
         return not label_set(column.probe) <= labels

@@ -285,7 +285,7 @@ def _holds_words(column: Column) -> bool:
 def is_a_guess(survey: Survey, truth: str) -> bool:
     """Whether nothing speaks for it but values that an input could have as well."""
     is_by_values = survey.settled["truth"].reason in ("same-classes", "only-number", "only-column")
-    return is_by_values and truth in survey.head and not (survey.layout.tool or _holds_words(survey.head[truth]))
+    return is_by_values and truth in survey.head and not _holds_words(survey.head[truth])
 
 
 def _sounds_like_an_input(column: Column, outputs: Sequence[Column], rank: TruthName) -> bool:
@@ -308,14 +308,24 @@ def _behaves_like_an_input(column: Column, outputs: Sequence[Column]) -> bool:
     return all(not hints.holds_classes(column) and hints.ranks_alike(column, output) for output in followers)
 
 
+def _stands_among_inputs(survey: Survey, truth: str, outputs: Sequence[Column]) -> bool:
+    """One column alone is seldom all that is saved of a model's inputs. A tool saves them beside its truth."""
+    known_roles = {truth, *(output.name for output in outputs), *survey.date_columns}
+    others = [name for name in questions.worth_suggesting(survey.header) if name not in known_roles]
+    return not survey.layout.tool and any(survey.called(name) is None for name in others)
+
+
 def _may_be_an_input(survey: Survey, truth: str) -> InputError | None:
     """A file of new predictions has no truth, and one of its inputs may have the right kind of values."""
     column, outputs, rank = survey.rows[truth], _outputs(survey), _ranks(survey).get(truth, TruthName.NONE)
     if rank > TruthName.HINTED or truth in _behind_the_errors(survey):
         return None
-    is_testable = len(column) >= FEWEST_FOLLOWED_ROWS
+    said, is_testable = [output.name for output in outputs], len(column) >= FEWEST_FOLLOWED_ROWS
     if _sounds_like_an_input(column, outputs, rank) or (is_testable and _behaves_like_an_input(column, outputs)):
-        return questions.no_truth(survey.head, [output.name for output in outputs], survey.options.no_header, [truth])
+        return questions.no_truth(survey.head, said, survey.options.no_header, [truth])
+    is_named = rank or _holds_words(column) or _is_named_in_an_output(survey, truth)
+    if not is_named and _stands_among_inputs(survey, truth, outputs):
+        return questions.no_truth(survey.head, said, survey.options.no_header)
     return None
 
 
